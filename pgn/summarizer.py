@@ -55,8 +55,6 @@ class Summarizer:
 
     def summarize_each(self, texts: Iterable[str], **options: Any) -> Iterator[Trace | InputError]:
         """For a stream of any length: each text's trace, or the error that says why it has none."""
-        if isinstance(texts, str):
-            raise InputError("Give a list of articles here, not one string.")
         settings = self._settings(options)
         for outcome in self._decode(texts, settings):
             yield outcome if isinstance(outcome, InputError) else self._trace(*outcome, settings)
@@ -84,6 +82,8 @@ class Summarizer:
     def _decode(
         self, texts: Iterable[str], settings: Options
     ) -> Iterator[tuple[Article, list[Passage]] | InputError]:
+        if isinstance(texts, str):
+            raise InputError("Give a list of articles here, not one string.")
         for batch in _batches(texts, settings):
             plans = [self._plan(text, settings) for text in batch]
             jobs = [job for plan in plans if isinstance(plan, list) for job in plan]

@@ -146,3 +146,9 @@ def test_any_string_gives_a_trace_or_an_input_error(tiny, text, read):
     if not isinstance(outcome, pgn.InputError):
         assert outcome.tokens
         assert pgn.Trace.from_json(outcome.to_json()) == outcome
+
+
+@pytest.mark.parametrize("method", ["summarize_many", "summarize_each", "summaries"])
+def test_one_string_is_not_taken_for_a_list_of_articles(tiny, method):
+    with pytest.raises(pgn.InputError, match="not one string"):
+        list(getattr(tiny, method)("The cat sat on the mat today."))
