@@ -1,13 +1,13 @@
 """The losses, for each step of a summary."""
 
 import torch
-from torch.nn.functional import logsigmoid, pad
+from torch.nn.functional import cross_entropy, logsigmoid, pad
 
 from pgn.models.attention import LOG_ZERO
 from pgn.models.pointer_generator import Decoded
 from pgn.models.pointer_network import Choices
 from pgn.models.shapes import SourceIds, StepIds, StepsBySource, StepScores
-from pgn.text.vocabulary import STOP, UNK
+from pgn.text.vocabulary import PAD, STOP, UNK
 
 
 def negative_log_likelihood(decoded: Decoded, source: SourceIds, target: StepIds) -> StepScores:
@@ -35,6 +35,16 @@ def log_p_copy(log_attention: StepsBySource, source: SourceIds, target: StepIds)
 def pointer_loss(log_probs: Choices, source: SourceIds, target: StepIds) -> StepScores:
     """-log P(target_t) for a Pointer Network, whose end token is its way to say [STOP]."""
     return -log_p_copy(log_probs, pad(source, (1, 0), value=STOP), target)
+
+
+def vocabulary_loss(decoded: Decoded, target: StepIds) -> StepScores:
+    """Our addition: -log P_vocab(target_t), or 0 if the vocabulary lacks the word.
+
+    A good pointer leaves P_vocab next to no gradient on the words that it can copy.
+    """
+    logits = decoded.vocabulary_logits.flatten(0, 1)
+    known = target.masked_fill(target >= logits.size(-1), PAD).flatten()
+    return cross_entropy(logits, known, ignore_index=PAD, reduction="none").view_as(target)
 
 
 def coverage_loss(attention: StepsBySource) -> StepScores:

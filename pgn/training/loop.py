@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import random
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from pgn.devices import has_bfloat16
 from pgn.display import write_curves
 from pgn.models.checkpoint import Network, save_checkpoint
 from pgn.models.config import CheckpointConfig
-from pgn.models.losses import coverage_loss, negative_log_likelihood, pointer_loss
+from pgn.models.losses import coverage_loss, negative_log_likelihood, pointer_loss, vocabulary_loss
 from pgn.models.pointer_generator import PointerGenerator
 from pgn.models.word_pointer import WordPointer
 from pgn.team import Team
@@ -23,6 +24,7 @@ from pgn.text.tokenizer import TOKENIZER_VERSION
 from pgn.text.vocabulary import PAD, Vocabulary
 from pgn.training.batches import batch_order, copyable_only, make_batch
 from pgn.training.corpus import Corpus, Example
+from pgn.training.front_matter import with_front_matter
 from pgn.training.optimizers import make_optimizers
 from pgn.training.presets import Recipe
 from pgn.training.resume import Position, restore_position, save_position
@@ -40,6 +42,7 @@ def plot_metrics(folder: Path) -> None:
 class Losses(NamedTuple):
     """Sums over a batch's target tokens."""
 
+    total: Tensor  # of all the losses, as the recipe weighs them
     likelihood: Tensor
     coverage: Tensor
     tokens: Tensor
@@ -84,7 +87,7 @@ class Trainer:
                 break
             # Seeded by step, so that dropout is the same in a run that was stopped and resumed.
             torch.manual_seed(hash((recipe.seed, position.step, team.rank)))
-            examples = self.training.read(rows[team.rank :: team.size])
+            examples = self.examples(rows[team.rank :: team.size])
             rate = recipe.rate(position.step, self.progress(position))
             recent.append(self.update(shared, optimizers, examples, rate))
 
@@ -107,6 +110,15 @@ class Trainer:
     def progress(self, position: Position) -> float:
         return self.recipe.progress(position.step, position.seconds)
 
+    def examples(self, rows: list[int]) -> list[Example]:
+        chance, length = random.Random(torch.initial_seed()), self.model.config.max_source_length
+        return [
+            with_front_matter(example, length, chance)
+            if chance.random() < self.recipe.front_matter
+            else example
+            for example in self.training.read(rows)
+        ]
+
     def losses(self, model: nn.Module, examples: list[Example]) -> Losses:
         device = self.team.device
         only_copies = isinstance(self.model, WordPointer)
@@ -120,7 +132,12 @@ class Trainer:
         loss = pointer_loss if only_copies else negative_log_likelihood
         likelihood = loss(decoded, batch.source.ids, batch.target)
         coverage = coverage_loss((decoded if only_copies else decoded.log_attention).exp())
-        return Losses((likelihood * real).sum(), (coverage * real).sum(), real.sum())
+        total = likelihood
+        if self.recipe.model.coverage:
+            total = total + self.recipe.coverage_weight * coverage
+        if self.recipe.vocabulary_weight and not only_copies:
+            total = total + self.recipe.vocabulary_weight * vocabulary_loss(decoded, batch.target)
+        return Losses._make((part * real).sum() for part in (total, likelihood, coverage, real))
 
     def update(
         self,
@@ -135,10 +152,7 @@ class Trainer:
             drafts_loss = policy_loss(self.model.train(), examples, self.vocabulary, reward)
             (reward.weight * drafts_loss).backward()
         losses = self.losses(model.train(), examples)
-        loss = losses.likelihood
-        if self.recipe.model.coverage:
-            loss = loss + self.recipe.coverage_weight * losses.coverage
-        (loss / losses.tokens).backward()
+        (losses.total / losses.tokens).backward()
         nn.utils.clip_grad_norm_(model.parameters(), self.recipe.max_gradient_norm)
         for optimizer in optimizers:
             optimizer.param_groups[0]["lr"] = rate
@@ -155,7 +169,7 @@ class Trainer:
         for start in range(0, len(rows), size):
             examples = self.validation.read(rows[start : start + size])
             sums += torch.stack(self.losses(self.model.eval(), examples))
-        likelihood, coverage, tokens = team.total(*sums.tolist())
+        _, likelihood, coverage, tokens = team.total(*sums.tolist())
         metrics = {
             "step": position.step,
             "articles": position.step * size * team.size,

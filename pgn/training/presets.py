@@ -1,6 +1,6 @@
 """Training recipes, as data."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import (
     Field,
@@ -12,6 +12,9 @@ from pydantic import (
 from pgn.decoding.options import Options
 from pgn.models.config import Architecture, ModelConfig
 from pgn.training.settings import Schedule, Settings
+
+# A run resumes only if its recipe dumps as it did, so a setting that is off stays out of the dump.
+OffAtZero = Annotated[float, Field(ge=0, exclude_if=lambda value: not value)]
 
 
 class Reward(Settings):
@@ -26,6 +29,8 @@ class Reward(Settings):
     word_cost: float = Field(default=0.3, ge=0)
     rewording_bonus: float = Field(default=3.0, ge=0)  # for a right word or pair, if it is new
     splice_cost: float = Field(default=0.4, ge=0)  # for a wrong pair that the article lacks
+    leap_cost: OffAtZero = 0.0  # for a word from outside the sentence being told
+    repeat_cost: OffAtZero = 0.0  # for a word that ends a repeated trigram
 
 
 class Recipe(Schedule):
@@ -42,12 +47,14 @@ class Recipe(Schedule):
     # How often an epoch draws each row of a publisher.
     repeats: dict[str, PositiveInt] = Field(default_factory=dict)
     lead_only: bool = False  # draw only rows whose summary opens with the article's lead
+    front_matter: OffAtZero = Field(default=0.0, le=1)  # the share of articles that get some
 
     optimizer: Literal["adagrad", "muon"] = "adagrad"
     learning_rate: PositiveFloat = 0.15
     weight_decay: float = Field(default=0.0, ge=0)
     max_gradient_norm: PositiveFloat = 2.0
     coverage_weight: float = Field(default=1.0, ge=0)  # the paper's lambda
+    vocabulary_weight: OffAtZero = 0.0  # of a loss on P_vocab alone
     reward: Reward | None = None
     bfloat16: bool = False  # used only where the hardware has it
 
@@ -123,21 +130,37 @@ _COVERAGE = _PGN.updated(
     }
 )
 
+_REWARDED = _COVERAGE.updated(
+    {
+        "steps": 6_000,
+        "model.dropout": 0,
+        "reward": {},
+        "batch_size": 12,
+        "lead_only": True,
+        "learning_rate": 0.0007,
+        "warmup_steps": 10,
+        "repeats": {"dailymail": 2},
+        "validation_size": 120,
+        "seed": 4,
+    }
+)
+
 PRESETS = {
     "pgn": _PGN,
     "pgn-coverage": _COVERAGE,
-    "pgn-rewarded": _COVERAGE.updated(
+    "pgn-rewarded": _REWARDED,
+    "pgn-faithful": _REWARDED.updated(
         {
-            "steps": 6_000,
-            "model.dropout": 0,
-            "reward": {},
-            "batch_size": 12,
-            "lead_only": True,
-            "learning_rate": 0.0007,
-            "warmup_steps": 10,
-            "repeats": {"dailymail": 2},
-            "validation_size": 120,
-            "seed": 4,
+            "reward.rewording_bonus": 4.5,
+            "reward.splice_cost": 0.15,
+            "reward.leap_cost": 1.5,
+            "reward.repeat_cost": 1.0,
+            "vocabulary_weight": 1.0,
+            "coverage_weight": 1.5,
+            "front_matter": 0.2,
+            "learning_rate": 0.001,
+            "repeats": {"dailymail": 8},
+            "seed": 7,
         }
     ),
     "seq2seq": _PGN.updated(

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from pgn.text.tokenizer import ends_sentence, is_word
 from pgn.training.corpus import Example
+from pgn.training.leaps import find_leaps
 from pgn.training.presets import Reward
 
 
@@ -14,20 +15,24 @@ def word_rewards(draft: Sequence[str], example: Example, reward: Reward) -> list
 
     That is recall. Each word also has a cost, which stands in for precision. ROUGE alone is best
     served by lifting sentences, so rewording pays extra when the reference agrees with it, and
-    costs when it does not.
+    costs when it does not. ROUGE is also blind to truth, so a leap costs even when it scores.
     """
     unclaimed, in_article = _words_and_pairs(example.summary), _words_and_pairs(example.article)
     rewards, before, opens_sentence = [], "", True
-    for key in draft:
+    written: list[str] = []
+    for key, is_leap in zip(draft, find_leaps(draft, example), strict=True):
         if not is_word(key):  # ROUGE ignores punctuation
             rewards.append(0.0)
             opens_sentence = opens_sentence or ends_sentence([key])
             continue
+        written.append(key)
         pair, earned = (before, key), -reward.word_cost
+        earned -= reward.leap_cost * is_leap + reward.repeat_cost * _ends_in_repeat(written)
+        bonus = 0 if is_leap and reward.leap_cost else reward.rewording_bonus
         for unit in (key, pair) if before else (key,):
             if unclaimed[unit] > 0:
                 unclaimed[unit] -= 1
-                earned += 1 if unit in in_article else 1 + reward.rewording_bonus
+                earned += 1 if unit in in_article else 1 + bonus
             elif unit == pair and pair not in in_article and not opens_sentence:
                 earned -= reward.splice_cost
         rewards.append(earned)
@@ -47,6 +52,10 @@ def advantages(rewards: Sequence[Sequence[float]], discount: float) -> list[list
         [row[step] - means[step] for step in range(len(draft))]
         for row, draft in zip(returns, rewards, strict=True)
     ]
+
+
+def _ends_in_repeat(words: list[str]) -> bool:
+    return tuple(words[-3:]) in zip(words, words[1:], words[2:-1], strict=False)
 
 
 def _words_and_pairs(keys: Sequence[str]) -> Counter[str | tuple[str, str]]:

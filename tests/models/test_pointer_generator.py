@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from pgn.models.attention import masked_log_softmax
-from pgn.models.losses import coverage_loss, negative_log_likelihood
+from pgn.models.losses import coverage_loss, negative_log_likelihood, vocabulary_loss
 from pgn.models.matching import longest_matches, match_lengths
 from pgn.models.pointer_generator import Decoded
 from pgn.models.protocol import Step, mixture
@@ -167,3 +167,15 @@ def test_matches_grow_along_a_copied_span_and_skip_hidden_words():
     lengths = match_lengths(source, visible, written, torch.zeros_like(source))
     assert lengths[0].tolist() == [[1, 0, 0, 0, 0], [0, 2, 0, 1, 0], [0, 0, 0, 0, 0]]
     assert longest_matches(lengths)[0, 1:].tolist() == [[0, 1, 0, 0, 0], [0, 0, 0, 0, 0]]
+
+
+def test_the_vocabulary_loss_skips_unknown_words_and_leaves_the_gate_alone():
+    model = tiny_model(pointer=True, coverage=True)
+    decoded = teacher_forced(model, ARTICLE)
+    losses = vocabulary_loss(decoded, torch.tensor([SUMMARY]))[0]
+    log_p = decoded.vocabulary_logits[0].log_softmax(-1)
+    expected = [-log_p[t, word].item() if word < V else 0 for t, word in enumerate(SUMMARY)]
+    assert 0 in expected
+    assert losses.tolist() == pytest.approx(expected, abs=1e-5)
+    losses.sum().backward()
+    assert model.gate.weight.grad is None

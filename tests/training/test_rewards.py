@@ -1,4 +1,5 @@
 import random
+from itertools import compress
 
 import pytest
 import torch
@@ -11,12 +12,13 @@ from pgn.models.source import Source
 from pgn.text.vocabulary import PAD, STOP, UNK, ExtendedVocabulary
 from pgn.training.corpus import Example
 from pgn.training.drafts import write_drafts
+from pgn.training.leaps import find_leaps
 from pgn.training.presets import PRESETS, Reward
 from pgn.training.rewarded import policy_loss
 from pgn.training.rewards import advantages, word_rewards
 from tests.support import VOCABULARY
 
-PLAIN = Reward(word_cost=0, rewording_bonus=0, splice_cost=0)
+PLAIN = Reward(word_cost=0, rewording_bonus=0, splice_cost=0, leap_cost=0, repeat_cost=0)
 
 
 def example(article, summary):
@@ -46,11 +48,33 @@ def drafts_of(model, case, count, length):
         ("the cat sat", {"rewording_bonus": 3}, [1, 5, 2]),  # the article has "cat sat"
         ("sat down", {"rewording_bonus": 3}, [1, 8]),
         ("big sat . big cat", {"splice_cost": 4}, [0, -3, 0, 0, 1]),  # a new sentence is no splice
+        ("a b c , a b c", {"repeat_cost": 2}, [0, 0, 0, 0, 0, 0, -2]),
+        ("a a a a", {"repeat_cost": 2}, [0, 0, 0, -2]),
+        ("sat down", {"leap_cost": 3, "rewording_bonus": 3}, [1, -1]),  # and a leap earns no bonus
     ],
 )
 def test_what_each_word_earns(draft, changes, expected):
     case = example("the big cat sat .", "the cat sat down .")
     assert word_rewards(draft.split(), case, PLAIN.updated(changes)) == expected
+
+
+@pytest.mark.parametrize(
+    ("draft", "expected"),
+    [
+        ("ann sold the farm", []),
+        ("she says it was sold in may .", []),
+        ("ann sold cows . bob bought land", []),
+        ("ann bought land", ["bought"]),
+        ("bob sold the farm in may", ["sold"]),
+        ("cows sold ann", ["sold", "ann"]),
+        ("ann never sold cows", ["never"]),
+        ("farm land", []),  # the first sentence with "farm" is not the only one that fits
+    ],
+)
+def test_a_leap_is_a_word_from_outside_the_sentence_being_retold(draft, expected):
+    article = "ann sold her farm and cows in may . bob bought farm land .".split()
+    leaps = find_leaps(draft.split(), Example(article, [0] * 9 + [1] * 5, []))
+    assert [*compress(draft.split(), leaps)] == expected
 
 
 def test_an_advantage_is_the_discounted_future_less_the_drafts_mean():

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import random
 import subprocess
@@ -75,7 +76,7 @@ def test_a_tiny_model_learns_to_copy_names_that_it_has_never_seen(data, tmp_path
     }
 
 
-@pytest.mark.parametrize("preset", ["paper", "pgn", "pgn-rewarded"])
+@pytest.mark.parametrize("preset", ["paper", "pgn", "pgn-faithful"])
 def test_a_stopped_run_ends_with_the_same_weights_as_an_unbroken_one(
     data, tmp_path, monkeypatch, preset
 ):
@@ -95,6 +96,22 @@ def test_a_stopped_run_ends_with_the_same_weights_as_an_unbroken_one(
     assert steps_run == [*range(1, 7), *range(5, 11)]  # the last save was at step 4
     logged = (tmp_path / "b" / "metrics.jsonl").read_text().splitlines()
     assert [json.loads(line)["step"] for line in logged] == [4, 8, 10]
+
+
+@pytest.mark.parametrize(
+    ("preset", "released"),
+    [("pgn", "014d755fa27e"), ("pgn-rewarded", "9136e748ab50"), ("paper", "48d56b0eeb17")],
+)
+def test_a_preset_still_matches_the_runs_that_a_release_started(preset, released):
+    assert hashlib.sha256(PRESETS[preset].model_dump_json().encode()).hexdigest()[:12] == released
+
+
+@pytest.mark.parametrize("setting", ["vocabulary_weight", "front_matter"])
+def test_a_setting_that_is_off_by_default_changes_the_run_when_set(data, tmp_path, setting):
+    plain = train(data, tmp_path / "a", steps=2)
+    assert train(data, tmp_path / "b", steps=2, **{setting: 1}).weights_hash != plain.weights_hash
+    with pytest.raises(pgn.InputError, match="other settings"):
+        train(data, tmp_path / "b", steps=2)
 
 
 def test_a_coverage_phase_starts_from_the_given_model(data, tmp_path):

@@ -1,0 +1,54 @@
+"""Made-up headlines, bylines and datelines to put before an article.
+
+People paste these, and the corpus has almost none. The references ignore them, so a model that is
+shown some learns to ignore them too.
+"""
+
+import random
+from itertools import takewhile
+
+from pgn.text.tokenizer import is_word
+from pgn.training.corpus import Example
+
+_LABELS = ["for immediate release", "press release", "news", "opinion", "analysis", "abstract"]
+_BYLINES = ["by {name}", "by {name} , staff writer", "{name} , correspondent", "contact : {name}"]
+_DATES = ["{day} , {year}", "published {day} , {year}", "updated 9:30 a.m , {day} , {year}"]
+_DATELINES = [
+    "{place} --",
+    "{place} , {day} --",
+    "{place} , {day} , {year} --",
+    "{place} ( ap ) --",
+]
+_DATELINES += ["{place} , {day} ( reuters ) --", "{place} , {day} , {year} / prnewswire / --"]
+_PLACES = "london,new york,chicago,boston,paris,sydney,toronto,austin,san jose,geneva".split(",")
+_MONTHS = "jan feb march april may june july aug sept oct nov dec".split()
+
+
+def with_front_matter(example: Example, max_length: int, chance: random.Random) -> Example:
+    """Each part comes half of the time: a dateline opens the first sentence, the rest are lines."""
+
+    def invent(patterns: list[str]) -> list[str]:
+        text = chance.choice(patterns).format(
+            name="firstname lastname",  # unknown words, as most names are
+            place=chance.choice(_PLACES),
+            day=f"{chance.choice(_MONTHS)} {chance.randint(1, 28)}",
+            year=chance.randint(2005, 2030),
+        )
+        return text.split()
+
+    parts = [invent(_LABELS), _headline(example, chance), invent(_BYLINES), invent(_DATES)]
+    lines = [part for part in parts if part and chance.random() < 0.5]
+    lines.append(invent(_DATELINES) if chance.random() < 0.5 else [])
+    article = [key for line in lines for key in line] + example.article
+    sentences = [number for number, line in enumerate(lines) for _ in line]
+    sentences += [number + len(lines) - 1 for number in example.sentences]
+    return Example(article[:max_length], sentences[:max_length], example.summary)
+
+
+def _headline(example: Example, chance: random.Random) -> list[str]:
+    """A few of the first sentence's words, in their order, with no full stop."""
+    numbered = zip(example.sentences, example.article, strict=True)
+    first = takewhile(lambda token: token[0] == 0, numbered)
+    words = [key for _, key in first if is_word(key) and key not in ("a", "an", "the")]
+    places = chance.sample(range(len(words)), min(len(words), chance.randint(4, 10)))
+    return [words[place] for place in sorted(places)]
