@@ -5,7 +5,6 @@ shown some learns to ignore them too.
 """
 
 import random
-from itertools import takewhile
 
 from pgn.text.tokenizer import is_word
 from pgn.training.corpus import Example
@@ -18,9 +17,12 @@ _DATELINES = [
     "{place} , {day} --",
     "{place} , {day} , {year} --",
     "{place} ( ap ) --",
+    "{place} , {day} ( reuters ) --",
+    "{place} , {day} , {year} / prnewswire / --",
+    "{place} , {day} , {year} ( business wire ) --",
 ]
-_DATELINES += ["{place} , {day} ( reuters ) --", "{place} , {day} , {year} / prnewswire / --"]
-_PLACES = "london,new york,chicago,boston,paris,sydney,toronto,austin,san jose,geneva".split(",")
+_CITIES = "london,new york,chicago,boston,paris,sydney,toronto,san jose,seattle,houston".split(",")
+_REGIONS = [", calif", ", texas", ", n.y", ", ohio", ", england", ", germany"]
 _MONTHS = "jan feb march april may june july aug sept oct nov dec".split()
 
 
@@ -28,9 +30,11 @@ def with_front_matter(example: Example, max_length: int, chance: random.Random) 
     """Each part comes half of the time: a dateline opens the first sentence, the rest are lines."""
 
     def invent(patterns: list[str]) -> list[str]:
+        # Most names, and many towns, are words that the vocabulary lacks.
+        town = chance.choice([chance.choice(_CITIES), "sometown"])
         text = chance.choice(patterns).format(
-            name="firstname lastname",  # unknown words, as most names are
-            place=chance.choice(_PLACES),
+            name="firstname lastname",
+            place=chance.choice([town, f"{town} {chance.choice(_REGIONS)}"]),
             day=f"{chance.choice(_MONTHS)} {chance.randint(1, 28)}",
             year=chance.randint(2005, 2030),
         )
@@ -46,9 +50,9 @@ def with_front_matter(example: Example, max_length: int, chance: random.Random) 
 
 
 def _headline(example: Example, chance: random.Random) -> list[str]:
-    """A few of the first sentence's words, in their order, with no full stop."""
+    """Most of the opening words of a sentence, often the first, with no full stop."""
+    sentence = chance.choice([0, chance.choice(example.sentences)])
     numbered = zip(example.sentences, example.article, strict=True)
-    first = takewhile(lambda token: token[0] == 0, numbered)
-    words = [key for _, key in first if is_word(key) and key not in ("a", "an", "the")]
-    places = chance.sample(range(len(words)), min(len(words), chance.randint(4, 10)))
-    return [words[place] for place in sorted(places)]
+    words = [key for number, key in numbered if number == sentence and is_word(key)]
+    kept = [key for key in words if key not in ("a", "an", "the") and chance.random() < 0.8]
+    return kept[: chance.randint(5, 12)]

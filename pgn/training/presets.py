@@ -151,15 +151,17 @@ PRESETS = {
     "pgn-rewarded": _REWARDED,
     "pgn-faithful": _REWARDED.updated(
         {
-            "reward.rewording_bonus": 4.5,
-            "reward.splice_cost": 0.15,
-            "reward.leap_cost": 1.5,
+            "reward.weight": 3.0,
+            "reward.word_cost": 0.35,
+            "reward.rewording_bonus": 6.0,
+            "reward.splice_cost": 0.0,
+            "reward.leap_cost": 0.3,
             "reward.repeat_cost": 1.0,
-            "vocabulary_weight": 1.0,
+            "vocabulary_weight": 2.0,
             "coverage_weight": 1.5,
-            "front_matter": 0.2,
+            "front_matter": 0.3,
             "learning_rate": 0.001,
-            "repeats": {"dailymail": 8},
+            "repeats": {"dailymail": 4},
             "seed": 7,
         }
     ),
