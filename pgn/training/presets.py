@@ -152,14 +152,14 @@ PRESETS = {
     "pgn-faithful": _REWARDED.updated(
         {
             "reward.weight": 3.0,
-            "reward.word_cost": 0.35,
+            "reward.word_cost": 0.3,
             "reward.rewording_bonus": 6.0,
             "reward.splice_cost": 0.0,
-            "reward.leap_cost": 0.3,
+            "reward.leap_cost": 0.4,
             "reward.repeat_cost": 1.0,
             "vocabulary_weight": 2.0,
             "coverage_weight": 1.5,
-            "front_matter": 0.3,
+            "front_matter": 0.2,
             "learning_rate": 0.001,
             "repeats": {"dailymail": 4},
             "seed": 7,
