@@ -28,10 +28,10 @@ _MONTHS = "jan feb march april may june july aug sept oct nov dec".split()
 
 def with_front_matter(example: Example, max_length: int, chance: random.Random) -> Example:
     """Each part comes half of the time: a dateline opens the first sentence, the rest are lines."""
+    # Most names, and many towns, are words that the vocabulary lacks.
+    town = chance.choice([chance.choice(_CITIES), "sometown"])
 
     def invent(patterns: list[str]) -> list[str]:
-        # Most names, and many towns, are words that the vocabulary lacks.
-        town = chance.choice([chance.choice(_CITIES), "sometown"])
         text = chance.choice(patterns).format(
             name="firstname lastname",
             place=chance.choice([town, f"{town} {chance.choice(_REGIONS)}"]),
@@ -40,7 +40,10 @@ def with_front_matter(example: Example, max_length: int, chance: random.Random) 
         )
         return text.split()
 
-    parts = [invent(_LABELS), _headline(example, chance), invent(_BYLINES), invent(_DATES)]
+    headline = _headline(example, chance)
+    if chance.random() < 0.3:  # a word in both would lead the pointer on into the dateline
+        headline += ["in", *town.split()]
+    parts = [invent(_LABELS), headline, invent(_BYLINES), invent(_DATES)]
     lines = [part for part in parts if part and chance.random() < 0.5]
     lines.append(invent(_DATELINES) if chance.random() < 0.5 else [])
     article = [key for line in lines for key in line] + example.article
