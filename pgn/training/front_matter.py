@@ -5,6 +5,7 @@ shown some learns to ignore them too.
 """
 
 import random
+from itertools import pairwise
 
 from pgn.text.tokenizer import is_word
 from pgn.training.corpus import Example
@@ -28,8 +29,7 @@ _MONTHS = "jan feb march april may june july aug sept oct nov dec".split()
 
 def with_front_matter(example: Example, max_length: int, chance: random.Random) -> Example:
     """Each part comes half of the time: a dateline opens the first sentence, the rest are lines."""
-    # Most names, and many towns, are words that the vocabulary lacks.
-    town = chance.choice([chance.choice(_CITIES), "sometown"])
+    town = _town(example, chance)
 
     def invent(patterns: list[str]) -> list[str]:
         text = chance.choice(patterns).format(
@@ -50,6 +50,14 @@ def with_front_matter(example: Example, max_length: int, chance: random.Random) 
     sentences = [number for number, line in enumerate(lines) for _ in line]
     sentences += [number + len(lines) - 1 for number in example.sentences]
     return Example(article[:max_length], sentences[:max_length], example.summary)
+
+
+def _town(example: Example, chance: random.Random) -> str:
+    """A word that the reference uses like a place, if it has one: the pointer must then learn to
+    take that word without running on through the dateline."""
+    places = [key for before, key in pairwise(example.summary) if before == "in" and len(key) > 4]
+    # Many towns are words that the vocabulary lacks.
+    return chance.choice(places or [chance.choice(_CITIES), "sometown"])
 
 
 def _headline(example: Example, chance: random.Random) -> list[str]:

@@ -29,3 +29,11 @@ def test_the_article_still_fits_the_model():
     for seed in range(50):
         article, sentences, _ = with_front_matter(CASE, 10, random.Random(seed))
         assert len(article) == len(sentences) == 10
+
+
+def test_a_dateline_names_the_place_that_the_reference_does():
+    case = Example(["a", "mill", "opened"], [0, 0, 0], ["in", "the", "mill", "in", "corvale"])
+    articles = [with_front_matter(case, 100, random.Random(seed)).article for seed in range(50)]
+    datelined = [article for article in articles if "--" in article]
+    assert datelined
+    assert all("corvale" in article for article in datelined)
