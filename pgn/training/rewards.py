@@ -55,7 +55,7 @@ def advantages(rewards: Sequence[Sequence[float]], discount: float) -> list[list
 
 
 def _ends_in_repeat(words: list[str]) -> bool:
-    return tuple(words[-3:]) in zip(words, words[1:], words[2:-1], strict=False)
+    return any(words[start : start + 3] == words[-3:] for start in range(len(words) - 3))
 
 
 def _words_and_pairs(keys: Sequence[str]) -> Counter[str | tuple[str, str]]:
