@@ -20,8 +20,8 @@ lint: .venv/dev.stamp
 
 bench: .venv/dev.stamp
 	$(BIN)/pgn bench
-	$(BIN)/python -m tests.benchmarks.run
-	$(BIN)/python -m tests.benchmarks.hosting
+	$(BIN)/python -m benchmarks.run
+	$(BIN)/python -m benchmarks.hosting
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -6,7 +6,7 @@ from typing import Any
 import gradio as gr
 
 from pgn import InputError, Trace
-from pgn.decoding.options import Options
+from pgn.options import Options
 
 from .service import Service
 

@@ -1,6 +1,6 @@
 """The example articles, all of them fictional."""
 
-from pgn.assets import ASSETS
+from pgn.runtime.assets import ASSETS
 
 _NAMES = ("invented-names", "news", "sport", "science", "long-read")
 

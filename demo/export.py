@@ -7,8 +7,8 @@ from base64 import b64encode
 from functools import cache
 
 from pgn import Trace
-from pgn.models.catalogue import bundled_models
-from pgn.models.config import read_config
+from pgn.checkpoints.catalogue import bundled_models
+from pgn.checkpoints.config import read_config
 
 from .files import INSPECTOR_STYLES, PLOTLY_JS, STATIC, static_text, style_element
 from .views import inspector_view

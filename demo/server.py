@@ -8,13 +8,13 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from pgn import InputError
-from pgn.limits import MAX_FILE_BYTES
+from pgn.text.limits import MAX_FILE_BYTES
 
 from . import api, export
-from .dispatch import THREADS
 from .files import INSPECTOR_STYLES, PLOTLY_JS, STATIC, static_text, style_element
 from .service import Service
-from .settings import read_settings
+from .serving.dispatch import THREADS
+from .serving.settings import read_settings
 from .tabs import about, check, compare, points, summarize
 from .theme import THEME
 from .widgets import markup

@@ -3,15 +3,15 @@
 from typing import Any
 
 from pgn import InputError, Trace
-from pgn.decoding.options import Options
+from pgn.options import Options
 from pgn.text.checks import check_text
 from pgn.text.cleaning import clean
 from pgn.text.sentences import sentence_spans
 
-from .dispatch import Dispatcher
-from .models import OfferedModel
-from .settings import Settings
-from .tasks import Outcome, Task
+from .serving.dispatch import Dispatcher
+from .serving.models import OfferedModel
+from .serving.settings import Settings
+from .serving.tasks import Outcome, Task
 from .views import View, comparison_row, model_note, what_if_view
 
 _MAX_REFERENCE = 5_000

@@ -6,8 +6,8 @@ from pathlib import Path
 from gradio.utils import get_upload_folder
 
 from pgn import InputError, Trace
-from pgn.attn_vis import open_trace
-from pgn.text.files import read_file
+from pgn.io.attn_vis import open_trace
+from pgn.io.files import read_file
 
 
 def take_upload(path: str) -> str | Trace:

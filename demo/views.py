@@ -3,8 +3,8 @@
 from typing import Any
 
 from pgn import Trace
-from pgn.findings import find_problems, mark_words
-from pgn.models.config import AnyConfig
+from pgn.checking.findings import find_problems, mark_words
+from pgn.checkpoints.config import AnyConfig
 
 View = dict[str, Any]
 

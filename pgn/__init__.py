@@ -1,12 +1,13 @@
 """Summaries from a pointer-generator network, with a record of where each word came from."""
 
+import threading
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from pgn.checkpoints.catalogue import DEFAULT_MODEL, bundled_models
 from pgn.errors import InputError
-from pgn.loading import load_shared
-from pgn.models.catalogue import DEFAULT_MODEL, bundled_models
 from pgn.text.checks import check_text
 from pgn.trace import Trace
 
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 __all__ = ["InputError", "Trace", "explain", "load", "summarize"]
 __version__ = "0.1.0"
+
+_locks: dict[tuple[str, str], threading.Lock] = {}
 
 
 def load(model: str | Path = DEFAULT_MODEL, device: str = "auto") -> "Summarizer":
@@ -46,3 +49,16 @@ def explain(
     """Trace a given summary, as text or token ids, as though the model had written it."""
     check_text(text)
     return load(model, device).explain(text, summary, **options)
+
+
+def load_shared(model: str, device: str) -> "Summarizer":
+    """Loads once however many ask together. One model's download keeps no other model waiting."""
+    with _locks.setdefault((model, device), threading.Lock()):
+        return _load(model, device)
+
+
+@cache
+def _load(model: str, device: str) -> "Summarizer":
+    from pgn.summarizer import Summarizer
+
+    return Summarizer(model, device)

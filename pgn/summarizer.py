@@ -5,17 +5,17 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pgn.article import Article, prepare_article
+from pgn.checkpoints.catalogue import locate
+from pgn.checkpoints.store import load_checkpoint, prepare_for_decoding
+from pgn.decoding.article import Article, prepare_article
 from pgn.decoding.forced import force
 from pgn.decoding.jobs import Job, plan_jobs, read_summary
-from pgn.decoding.options import Options
 from pgn.decoding.search import beam_search
 from pgn.decoding.tracing import Passage, build_trace, write_summary
 from pgn.decoding.whole import assign_sections, choose_passages
-from pgn.devices import choose_device
 from pgn.errors import InputError
-from pgn.models.catalogue import locate
-from pgn.models.checkpoint import load_checkpoint, prepare_for_decoding
+from pgn.options import Options
+from pgn.runtime.devices import choose_device
 from pgn.trace import Trace
 
 # Rows in one search. More is no quicker on a CPU, since they no longer fit in its cache.
@@ -106,8 +106,8 @@ class Summarizer:
     def _search(self, jobs: Iterable[Job], settings: Options) -> Iterator[Passage]:
         for batch in _batches(jobs, settings):
             sources = [job.article.source(job.section) for job in batch]
-            rules = [job.rules for job in batch]
-            found = beam_search(self._model, sources, rules, settings, self._device)
+            constraints = [job.constraints for job in batch]
+            found = beam_search(self._model, sources, constraints, settings, self._device)
             for job, decisions in zip(batch, found, strict=True):
                 yield Passage(job.section, decisions, job.given)
 

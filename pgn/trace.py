@@ -19,7 +19,8 @@ from pydantic import (
 )
 
 from pgn.errors import InputError, first_problem
-from pgn.limits import MAX_CHARACTERS, MAX_TRACE_BYTES
+from pgn.runtime.assets import page_module
+from pgn.text.limits import MAX_CHARACTERS, MAX_TRACE_BYTES
 
 Probability = Annotated[float, Field(ge=0, le=1)]
 Origin = Literal["copied", "generated", "unreachable", "unknown"]
@@ -104,9 +105,7 @@ class Trace(_Record):
         return validated(parse_json(content))
 
     def _repr_html_(self) -> str:
-        from pgn.display import notebook_html
-
-        return notebook_html(self)
+        return page_module("export").notebook_html(self)
 
     @model_validator(mode="after")
     def _check_references(self) -> "Trace":

@@ -10,11 +10,12 @@ import pytest
 import torch
 
 import pgn
+from pgn.checkpoints.config import CheckpointConfig
+from pgn.checkpoints.store import save_checkpoint
 from pgn.cli import main
-from pgn.decoding.options import Options
-from pgn.models.checkpoint import save_checkpoint
-from pgn.models.config import CheckpointConfig, ModelConfig
+from pgn.models.config import ModelConfig
 from pgn.models.pointer_generator import PointerGenerator
+from pgn.options import Options
 from pgn.text.vocabulary import Vocabulary
 
 ROOT = Path(__file__).parent.parent

@@ -8,8 +8,8 @@ from huggingface_hub import SpaceCard
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
-from pgn.models.catalogue import bundled_models
-from pgn.models.config import read_config
+from pgn.checkpoints.catalogue import bundled_models
+from pgn.checkpoints.config import read_config
 from tests.support import ROOT, subprocess_environment
 
 

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pgn
-from pgn.limits import MAX_CHARACTERS
-from pgn.models.catalogue import bundled_models
-from pgn.models.config import read_config
+from pgn.checkpoints.catalogue import bundled_models
+from pgn.checkpoints.config import read_config
+from pgn.text.limits import MAX_CHARACTERS
 from pgn.text.tokenizer import key_of
 from tests.support import FILES, MARKUP, assert_same_trace, example
 

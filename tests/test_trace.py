@@ -4,8 +4,8 @@ import pickle
 import pytest
 
 from pgn import InputError, Trace
-from pgn.attn_vis import open_trace, to_attn_vis
-from pgn.limits import MAX_TRACE_BYTES
+from pgn.io.attn_vis import open_trace, to_attn_vis
+from pgn.text.limits import MAX_TRACE_BYTES
 from pgn.trace import round_attention
 from tests.support import FILES, MARKUP
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from pgn.models.catalogue import bundled_models, describe
+from pgn.checkpoints.catalogue import bundled_models, describe
 
 from ..files import static_text
 from ..service import Service

@@ -8,7 +8,7 @@ from pgn import Trace
 
 from ..examples import flawed_summary, load_examples
 from ..service import Service
-from ..tasks import Task
+from ..serving.tasks import Task
 from ..views import View, inspector_view
 from ..widgets import RunButton, answer, hint, message, text_box, widget
 

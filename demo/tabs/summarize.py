@@ -7,7 +7,7 @@ from typing import Any
 import gradio as gr
 
 from pgn import InputError, Trace
-from pgn.decoding.options import Options
+from pgn.options import Options
 
 from ..examples import load_examples
 from ..service import Service

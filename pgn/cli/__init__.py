@@ -6,8 +6,8 @@ import sys
 import typer
 
 from pgn.cli import benchmarking, evaluating, points, serving, summarizing, training
-from pgn.cli.terminal import note
 from pgn.errors import InputError
+from pgn.viz.terminal import note
 
 app = typer.Typer(
     help="Summarize an article with a pointer-generator network, and see what was copied.",

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from typer import Option
 
+from pgn.checkpoints.catalogue import DEFAULT_MODEL
 from pgn.cli.flags import Device
-from pgn.cli.terminal import note
-from pgn.models.catalogue import DEFAULT_MODEL
+from pgn.viz.terminal import note
 
 
 def bench(
@@ -25,10 +25,10 @@ def bench(
     """Time models on this machine. Close other programs first."""
     import torch
 
-    from pgn.devices import choose_device
+    from pgn.checkpoints.catalogue import locate
     from pgn.evaluation.bench import BEAMS, TOKENS_OUT, time_models
     from pgn.evaluation.peers import has_ctranslate2
-    from pgn.models.catalogue import locate
+    from pgn.runtime.devices import choose_device
 
     models = model or [DEFAULT_MODEL, "t5-pointer"]
     for name in models:

@@ -6,12 +6,12 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from pgn.checkpoints.catalogue import DEFAULT_MODEL
 from pgn.cli.flags import ArticleColumn, Device, Model, SummaryColumn, with_decoding_flags
 from pgn.cli.points import Shortest, evaluate_points
-from pgn.cli.terminal import note
 from pgn.errors import InputError
-from pgn.models.catalogue import DEFAULT_MODEL
 from pgn.points.config import is_model_of_points
+from pgn.viz.terminal import note
 
 
 @with_decoding_flags
@@ -48,15 +48,15 @@ def evaluate(
     if file is None:
         raise InputError("A summarizer is scored on a FILE of articles and references: give one.")
 
-    from pgn.devices import choose_device
     from pgn.evaluation.report import format_report, make_report
     from pgn.evaluation.run import score_file
-    from pgn.team import join_team
+    from pgn.runtime.devices import choose_device
+    from pgn.runtime.distributed import distributed_context
 
     columns = (article_column, summary_column)
-    with join_team(choose_device(device)) as team:
-        scores = score_file(file, columns, compare or [], limit, model, team, options)
-    if not team.leads:
+    with distributed_context(choose_device(device)) as world:
+        scores = score_file(file, columns, compare or [], limit, model, world, options)
+    if not world.leads:
         return
     if scores.skipped:
         note(f"{scores.skipped:,} unusable rows were skipped.")

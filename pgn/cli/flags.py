@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from pgn.decoding.options import Options
 from pgn.errors import InputError
+from pgn.options import Options
 
 Model = Annotated[
     str, Option(help="A bundled model's name, a checkpoint folder or a Hugging Face repo id.")

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from pgn.cli.flags import Device
-from pgn.cli.terminal import note
 from pgn.errors import InputError, unreadable
 from pgn.points.config import Task
+from pgn.viz.terminal import note
 
 if TYPE_CHECKING:
     from pgn.points.lines import Line

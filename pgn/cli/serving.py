@@ -4,9 +4,9 @@ from typing import Annotated
 
 from typer import Option
 
+from pgn.checkpoints.catalogue import DEFAULT_MODEL, bundled_models, describe
 from pgn.cli.flags import Device
-from pgn.display import serve_page
-from pgn.models.catalogue import DEFAULT_MODEL, bundled_models, describe
+from pgn.viz.page import serve_page
 
 
 def models() -> None:

@@ -8,11 +8,11 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import pgn
+from pgn.checkpoints.catalogue import DEFAULT_MODEL
 from pgn.cli.flags import ArticleColumn, Device, Model, with_decoding_flags
-from pgn.cli.terminal import note, print_summary
 from pgn.errors import InputError
-from pgn.models.catalogue import DEFAULT_MODEL
 from pgn.trace import Trace
+from pgn.viz.terminal import note, print_summary
 
 
 class Format(str, Enum):
@@ -50,7 +50,7 @@ def explain(
     options: dict[str, Any],
 ) -> None:
     """Show which words of a given summary the model would copy, and which have no support."""
-    from pgn.findings import find_problems
+    from pgn.checking.findings import find_problems
 
     if article_file == summary_file == "-":
         raise InputError("Only one of the two files can be standard input.")
@@ -73,19 +73,19 @@ def batch(
     options: dict[str, Any],
 ) -> None:
     """Summarize each row of a file. The same command resumes a run that was stopped."""
-    from pgn.batch import summarize_file
-    from pgn.devices import choose_device
-    from pgn.team import join_team
+    from pgn.cli.batch import summarize_file
+    from pgn.runtime.devices import choose_device
+    from pgn.runtime.distributed import distributed_context
 
-    with join_team(choose_device(device)) as team:
-        done, failed = summarize_file(source, target, article_column, model, team, options)
-    if team.leads:
+    with distributed_context(choose_device(device)) as world:
+        done, failed = summarize_file(source, target, article_column, model, world, options)
+    if world.leads:
         errors = f'; {failed:,} have an "error"' if failed else ""
         note(f"Wrote {done:,} rows to {target}{errors}.")
 
 
 def _read(file: str) -> str:
-    from pgn.text.files import read_file, read_stream
+    from pgn.io.files import read_file, read_stream
 
     if file != "-":
         return read_file(file)
@@ -100,11 +100,11 @@ def _print(trace: Trace, output: Format, with_findings: bool = False) -> None:
     if output is Format.JSON:
         print(trace.to_json())
     elif output is Format.HTML:
-        from pgn.display import standalone_html
+        from pgn.viz.page import standalone_html
 
         print(standalone_html(trace, with_findings))
     elif output is Format.ATTN_VIS:
-        from pgn.attn_vis import to_attn_vis
+        from pgn.io.attn_vis import to_attn_vis
 
         print(to_attn_vis(trace))
     else:

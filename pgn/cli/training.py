@@ -61,7 +61,7 @@ def train(
     recipe = PRESETS[preset].updated(changes)
 
     from pgn.training import run
-    from pgn.training.splits import Columns
+    from pgn.training.data.splits import Columns
 
     run.train(data, out, recipe, Columns(article_column, summary_column), init, device)
 

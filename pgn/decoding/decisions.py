@@ -26,7 +26,7 @@ class Decision(NamedTuple):
     attention: NDArray[np.float32]
 
 
-class Weighing:
+class TopK:
     """One step's likeliest words for each row, and one more word that the caller asks about."""
 
     def __init__(
@@ -34,7 +34,7 @@ class Weighing:
         step: Step,
         source_ids: SourceIds,
         size: int,
-        asked: Sequence[int],
+        forced: Sequence[int],
         top: int = CANDIDATES,
         force_p_gen: float | None = None,
     ) -> None:
@@ -46,7 +46,7 @@ class Weighing:
             step = step._replace(p_gen=torch.full_like(step.p_gen, force_p_gen))
         final = mixture(step, source_ids, size + -size % _BLOCK)
         likeliest = _top_indices(final, min(max(top, CANDIDATES), size))
-        words = torch.cat([likeliest, likeliest.new_tensor(asked)[:, None]], 1)
+        words = torch.cat([likeliest, likeliest.new_tensor(forced)[:, None]], 1)
         known = step.p_vocab.size(1)
         p_vocab = step.p_vocab.gather(1, words.clamp(max=known - 1)) * (words < known)
         probs = torch.where(words == STOP, p_stop[:, None], final.gather(1, words))
@@ -61,7 +61,7 @@ class Weighing:
     def likeliest(self, row: int) -> list[tuple[int, float]]:
         return list(zip(self._words[row][:-1], self._probs[row][:-1], strict=True))
 
-    def asked(self, row: int) -> tuple[int, float]:
+    def forced(self, row: int) -> tuple[int, float]:
         return self._words[row][-1], self._probs[row][-1]
 
     def decision(self, row: int, word: int) -> Decision:

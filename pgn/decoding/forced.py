@@ -5,10 +5,10 @@ from typing import Any
 
 import torch
 
-from pgn.decoding.decisions import Decision, Weighing
-from pgn.decoding.options import Options
+from pgn.decoding.decisions import Decision, TopK
 from pgn.models.protocol import Steppable
 from pgn.models.source import Source, pad
+from pgn.options import Options
 from pgn.text.vocabulary import START
 
 
@@ -27,6 +27,6 @@ def force(
     decisions = []
     for previous, word in zip([START, *words], words, strict=False):
         step, state = model.step(state, source_ids.new_tensor([previous]))
-        weighing = Weighing(step, source_ids, size, [word], force_p_gen=options.force_p_gen)
-        decisions.append(weighing.decision(0, word))
+        top_k = TopK(step, source_ids, size, [word], force_p_gen=options.force_p_gen)
+        decisions.append(top_k.decision(0, word))
     return decisions

@@ -1,17 +1,17 @@
-"""What the search is asked to do for one article."""
+"""What the search is forced to do for one article."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pgn.article import Article
-from pgn.decoding.options import Options
-from pgn.decoding.rules import Rules
+from pgn.checkpoints.config import AnyConfig
+from pgn.decoding.article import Article
+from pgn.decoding.constraints import Constraints
 from pgn.errors import InputError
-from pgn.limits import MAX_SUMMARY_TOKENS
-from pgn.models.config import AnyConfig
+from pgn.options import Options
 from pgn.text.checks import check_text
 from pgn.text.cleaning import clean
-from pgn.text.prose import Word, given_words
+from pgn.text.detokenizing import Word, given_words
+from pgn.text.limits import MAX_SUMMARY_TOKENS
 from pgn.text.tokenizer import tokenize
 from pgn.text.vocabulary import PAD, START, STOP
 
@@ -21,7 +21,7 @@ class Job(NamedTuple):
 
     article: Article
     section: range
-    rules: Rules
+    constraints: Constraints
     given: list[Word]  # the prefix, if it came as text
 
 
@@ -35,10 +35,10 @@ def plan_jobs(article: Article, options: Options, config: AnyConfig) -> list[Job
     if len(prefix) >= limit:
         raise InputError(f"The prefix has {len(prefix)} tokens, so max_length must be above that.")
 
-    def rules(section: range) -> Rules:
+    def constraints(section: range) -> Constraints:
         # A model that is made to go on after a short text has run out starts to invent.
         longest = max(min(limit, len(section)), len(prefix) + 1)
-        return Rules(
+        return Constraints(
             article.vocabulary,
             min_length=min(options.min_length, len(section) // 3, longest),
             max_length=longest,
@@ -47,7 +47,7 @@ def plan_jobs(article: Article, options: Options, config: AnyConfig) -> list[Job
             prefix=prefix,
         )
 
-    return [Job(article, section, rules(section), given) for section in article.sections]
+    return [Job(article, section, constraints(section), given) for section in article.sections]
 
 
 def read_summary(

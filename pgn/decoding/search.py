@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import torch
 
-from pgn.decoding.decisions import Decision, Weighing
-from pgn.decoding.options import Options
-from pgn.decoding.rules import Rules
+from pgn.decoding.constraints import Constraints
+from pgn.decoding.decisions import Decision, TopK
 from pgn.models.protocol import Steppable
 from pgn.models.source import Source, pad
+from pgn.options import Options
 from pgn.text.vocabulary import START, STOP
 
 # The probability given to a word that has to be written although the model gives it none.
@@ -39,8 +39,8 @@ class Hypothesis(NamedTuple):
 class Beam:
     """The search for one article, whose hypotheses sit in the batch's `rows`."""
 
-    def __init__(self, rules: Rules, rows: range) -> None:
-        self.rules = rules
+    def __init__(self, constraints: Constraints, rows: range) -> None:
+        self.constraints = constraints
         self.rows = rows
         self.live = [Hypothesis()]
         self.finished: list[Hypothesis] = []
@@ -48,22 +48,24 @@ class Beam:
         self.fallback: Hypothesis | None = None
         self._fallback_merit = (-1, False, 0.0)
 
-    def asked(self) -> list[int]:
+    def forced(self) -> list[int]:
         """For each row, the word whose probability is needed even if it is not among the best."""
-        prefix = self.rules.prefix
+        prefix = self.constraints.prefix
         words = [
-            prefix[len(h.words)] if len(h.words) < len(prefix) else self.rules.closing_word(h.words)
+            prefix[len(h.words)]
+            if len(h.words) < len(prefix)
+            else self.constraints.closing_word(h.words)
             for h in self.live
         ]
         return words + [STOP] * (len(self.rows) - len(words))
 
-    def advance(self, weighing: Weighing, banned: list[set[int]]) -> None:
+    def advance(self, top_k: TopK, banned: list[set[int]]) -> None:
         """Extend each live hypothesis by one word, and keep the best."""
         size = len(self.rows)
         options = [
             (hypothesis.log_prob + _log(prob), hypothesis, word, prob, row)
             for hypothesis, row, bans in zip(self.live, self.rows, banned, strict=False)
-            for word, prob in self._next_words(hypothesis, weighing, row, bans)
+            for word, prob in self._next_words(hypothesis, top_k, row, bans)
         ]
         options.sort(key=itemgetter(0), reverse=True)
         self.live = []
@@ -76,26 +78,26 @@ class Beam:
             self.live = []
 
     def _next_words(
-        self, hypothesis: Hypothesis, weighing: Weighing, row: int, banned: set[int]
+        self, hypothesis: Hypothesis, top_k: TopK, row: int, banned: set[int]
     ) -> list[tuple[int, float]]:
-        rules, length = self.rules, len(hypothesis.words)
-        asked, asked_prob = weighing.asked(row)
-        if length < len(rules.prefix):
-            return [(asked, asked_prob)]
+        constraints, length = self.constraints, len(hypothesis.words)
+        forced, forced_prob = top_k.forced(row)
+        if length < len(constraints.prefix):
+            return [(forced, forced_prob)]
 
-        has_room = length < rules.max_length
-        if not self.finished and (asked == STOP or has_room):
-            is_repeat = asked != STOP and asked in banned
-            self._offer_fallback(hypothesis.extended(asked, 0 if is_repeat else asked_prob, row))
-        allowed = [(w, p) for w, p in weighing.likeliest(row) if p > 0 and w not in banned]
+        has_room = length < constraints.max_length
+        if not self.finished and (forced == STOP or has_room):
+            is_repeat = forced != STOP and forced in banned
+            self._offer_fallback(hypothesis.extended(forced, 0 if is_repeat else forced_prob, row))
+        allowed = [(w, p) for w, p in top_k.likeliest(row) if p > 0 and w not in banned]
         words = allowed[: len(self.rows)] if has_room else []
-        if asked == STOP and length >= rules.min_length:
-            words.append((STOP, asked_prob))
+        if forced == STOP and length >= constraints.min_length:
+            words.append((STOP, forced_prob))
         return words
 
     def _offer_fallback(self, ending: Hypothesis) -> None:
         is_whole = ending.words[-1] == STOP
-        length = min(len(ending.words) - is_whole, max(self.rules.min_length, 2))
+        length = min(len(ending.words) - is_whole, max(self.constraints.min_length, 2))
         merit = (length, is_whole, ending.score)
         if merit > self._fallback_merit:
             self.fallback, self._fallback_merit = ending, merit
@@ -110,27 +112,29 @@ class Beam:
 def beam_search(
     model: Steppable[Any],
     sources: Sequence[Source],
-    rules: Sequence[Rules],
+    constraints: Sequence[Constraints],
     options: Options,
     device: torch.device,
 ) -> list[list[Decision]]:
     """The best summary of each source, as the decisions that wrote it."""
     width = options.beam_size
-    beams = [Beam(rule, range(i * width, (i + 1) * width)) for i, rule in enumerate(rules)]
+    beams = [
+        Beam(limits, range(i * width, (i + 1) * width)) for i, limits in enumerate(constraints)
+    ]
     state = model.start(sources, width, options.coverage)
     source_ids = pad([source.ids for source in sources], device).repeat_interleave(width, 0)
-    size = max(len(rule.vocabulary) for rule in rules)
+    size = max(len(limits.vocabulary) for limits in constraints)
     previous = [START] * len(source_ids)
-    history: list[Weighing] = []
+    history: list[TopK] = []
 
     active = beams
     while active:
         step, state = model.step(state, source_ids.new_tensor(previous))
-        banned = [[beam.rules.banned(h.words) for h in beam.live] for beam in active]
+        banned = [[beam.constraints.banned(h.words) for h in beam.live] for beam in active]
         # Enough words that a full beam is left in each row after its bans.
         top = width + max(len(bans) for beam_bans in banned for bans in beam_bans)
-        asked = [word for beam in active for word in beam.asked()]
-        history.append(Weighing(step, source_ids, size, asked, top, options.force_p_gen))
+        forced = [word for beam in active for word in beam.forced()]
+        history.append(TopK(step, source_ids, size, forced, top, options.force_p_gen))
         for beam, beam_bans in zip(active, banned, strict=True):
             beam.advance(history[-1], beam_bans)
 
@@ -150,8 +154,8 @@ def beam_search(
 
     return [
         [
-            weighing.decision(row, word)
-            for weighing, row, word in zip(history, best.rows, best.words, strict=False)
+            top_k.decision(row, word)
+            for top_k, row, word in zip(history, best.rows, best.words, strict=False)
             if word != STOP
         ]
         for best in (beam.best() for beam in beams)

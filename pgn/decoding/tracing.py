@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from pgn.article import Article
+from pgn.decoding.article import Article
 from pgn.decoding.decisions import Decision
-from pgn.text.prose import Word, Written
+from pgn.text.detokenizing import Word, Written
 from pgn.trace import Candidate, Section, SourceToken, SummaryToken, Trace, round_attention
 
 # A generated word takes the article's spelling when this much attention is on it there.

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from pgn.article import Article
+from pgn.decoding.article import Article
 from pgn.decoding.decisions import Decision
-from pgn.decoding.options import Options
 from pgn.decoding.tracing import Passage
+from pgn.options import Options
 from pgn.text.tokenizer import is_word
 
 # A sentence with this share of its word pairs already in the summary says nothing new.

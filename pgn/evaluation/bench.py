@@ -7,11 +7,12 @@ from functools import partial
 from typing import NamedTuple
 
 import pgn
-from pgn.assets import ASSETS
-from pgn.devices import choose_device
+from pgn.checkpoints.catalogue import locate
+from pgn.checkpoints.config import read_config
 from pgn.evaluation.peers import peer_runs
-from pgn.models.catalogue import locate
-from pgn.models.config import HeadConfig, read_config
+from pgn.models.config import HeadConfig
+from pgn.runtime.assets import ASSETS
+from pgn.runtime.devices import choose_device
 
 TOKENS_OUT = 64
 BEAMS = 4

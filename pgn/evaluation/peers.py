@@ -7,8 +7,8 @@ from typing import Any
 
 import torch
 
-from pgn.models.backbones import fetch
 from pgn.models.config import HeadConfig
+from pgn.models.pretrained.download import fetch
 
 
 def has_ctranslate2() -> bool:

@@ -13,8 +13,8 @@ import pgn
 from pgn.errors import InputError
 from pgn.evaluation.rouge import rouge
 from pgn.evaluation.statistics import Counts, gate_statistics, sentences_of, text_statistics
-from pgn.team import Team
-from pgn.text.rows import Row, read_rows
+from pgn.io.rows import Row, read_rows
+from pgn.runtime.distributed import DistributedContext
 from pgn.text.sentences import sentence_spans
 from pgn.trace import Trace
 
@@ -43,13 +43,13 @@ def score_file(
     others: Sequence[str],
     limit: int | None,
     model: str,
-    team: Team,
+    world: DistributedContext,
     options: dict[str, Any],
 ) -> Scores:
-    """The team shares the rows, and each of its processes ends with all of the scores."""
+    """The processes share the rows, and each ends with all of the scores."""
     article, reference = columns
     needed = [article, reference, *others]
-    summarizer = pgn.load(model, str(team.device))
+    summarizer = pgn.load(model, str(world.device))
     scores = Scores()
 
     def usable_rows() -> Iterator[Row]:
@@ -65,8 +65,8 @@ def score_file(
             yield _score_row(trace, row, reference, others) if isinstance(trace, Trace) else None
 
     console = Console(stderr=True)
-    is_quiet = not (console.is_terminal and team.leads)
-    results = team.map(score, usable_rows())
+    is_quiet = not (console.is_terminal and world.leads)
+    results = world.map(score, usable_rows())
     for result in track(results, "Scoring", limit, console=console, disable=is_quiet):
         if result is None:
             scores.skipped += 1

@@ -8,10 +8,10 @@ import safetensors.torch
 import torch
 from safetensors import SafetensorError
 
+from pgn.checkpoints.catalogue import bundled_models, locate
+from pgn.checkpoints.config import CONFIG_FILE, damaged
+from pgn.checkpoints.store import WEIGHTS_FILE, write_atomically
 from pgn.errors import InputError
-from pgn.models.catalogue import bundled_models, locate
-from pgn.models.checkpoint import WEIGHTS_FILE, write_atomically
-from pgn.models.config import CONFIG_FILE, damaged
 from pgn.points.config import PointsConfig, read_config
 from pgn.points.model import PointsModel
 

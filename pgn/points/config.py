@@ -6,9 +6,9 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
 
+from pgn.checkpoints.catalogue import bundled_models
+from pgn.checkpoints.config import CONFIG_FILE, damaged
 from pgn.errors import InputError, first_problem
-from pgn.models.catalogue import bundled_models
-from pgn.models.config import CONFIG_FILE, damaged
 
 Task = Literal["hull", "tsp"]
 

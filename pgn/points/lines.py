@@ -6,11 +6,11 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 
 from pgn.errors import InputError
-from pgn.limits import MAX_FILE_BYTES
+from pgn.io.encodings import decode
 from pgn.points.config import MIN_POINTS, Task
 from pgn.points.geometry import Cycle
 from pgn.points.problem import NOUNS, Problem, check_count
-from pgn.text.encodings import decode
+from pgn.text.limits import MAX_FILE_BYTES
 
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _INDEX = re.compile(r"\d{1,9}", re.ASCII)

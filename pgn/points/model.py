@@ -5,9 +5,9 @@ from torch import nn
 
 from pgn.models.pointer_network import Choices, PointerNetwork, PointerState
 from pgn.models.shapes import StepIds
-from pgn.points.bonus import Bonus, Coordinates
 from pgn.points.config import ModelConfig
-from pgn.points.trail import Trail
+from pgn.points.geometric_bias import Coordinates, GeometricBias
+from pgn.points.partial_tour import PartialTour
 
 
 class PointsModel(nn.Module):
@@ -20,30 +20,30 @@ class PointsModel(nn.Module):
             size, config.encoder_size, config.decoder_size, config.attention_size
         )
         self.selective_read = nn.Linear(2 * config.encoder_size, size)
-        self.bonus = Bonus(config.bonus_size, config.context) if config.bonus else None
+        self.bonus = GeometricBias(config.bonus_size, config.context) if config.bonus else None
 
     def forward(self, points: Coordinates, choices: StepIds) -> Choices:
         """The log-probabilities at each step of the given choices."""
-        trail = Trail.along(choices, points.size(1))
-        return self.decode(points, self.encode(points), trail)[0]
+        tour = PartialTour.along(choices, points.size(1))
+        return self.decode(points, self.encode(points), tour)[0]
 
     def encode(self, points: Coordinates) -> PointerState:
         lengths = torch.full((len(points),), points.size(1), device=points.device)
         return self.pointer.encode(self.embedding(points), lengths)
 
     def decode(
-        self, points: Coordinates, state: PointerState, trail: Trail
+        self, points: Coordinates, state: PointerState, tour: PartialTour
     ) -> tuple[Choices, PointerState]:
-        """The log-probabilities for each step of the trail, and the state after the last.
+        """The log-probabilities for each step of the tour, and the state after the last.
 
-        In a search the trail has a row for each beam, and several rows share a set of points.
+        In a search the tour has a row for each beam, and several rows share a set of points.
         """
-        by_set = trail.regrouped(len(points))
+        by_set = tour.regrouped(len(points))
         sets = torch.arange(len(points), device=points.device)[:, None]
         # The paper feeds back the last point's coordinates. Its encoder state holds those and more.
-        previous = self.selective_read(state.h[sets, by_set.last]).view(*trail.last.shape, -1)
+        previous = self.selective_read(state.h[sets, by_set.last]).view(*tour.last.shape, -1)
         s, state = self.pointer.advance(state, previous)
         allowed, bonus = by_set.allowed(self.config.task), None
         if self.bonus is not None:
-            bonus = self.bonus(points, by_set, allowed).view(trail.visited.shape)
-        return self.pointer.point(state, s, allowed.view(trail.visited.shape), bonus), state
+            bonus = self.bonus(points, by_set, allowed).view(tour.visited.shape)
+        return self.pointer.point(state, s, allowed.view(tour.visited.shape), bonus), state

@@ -7,8 +7,6 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pgn.devices import choose_device
-from pgn.models.packing import can_pack, pack
 from pgn.models.pointer_network import END
 from pgn.points.checkpoint import load_checkpoint, locate_checkpoint
 from pgn.points.config import Decoding
@@ -17,6 +15,8 @@ from pgn.points.judging import judge
 from pgn.points.problem import Problem
 from pgn.points.record import Check, Record, Step
 from pgn.points.search import search
+from pgn.runtime.devices import choose_device
+from pgn.runtime.packing import can_pack, pack
 
 _POINTS_AT_ONCE = 8_192  # over all the beams of a batch
 

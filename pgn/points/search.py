@@ -7,10 +7,10 @@ from torch import Tensor
 from pgn.models.attention import LOG_ZERO
 from pgn.models.pointer_network import END
 from pgn.models.shapes import StepIds
-from pgn.points.bonus import Coordinates
 from pgn.points.config import Decoding
+from pgn.points.geometric_bias import Coordinates
 from pgn.points.model import PointsModel
-from pgn.points.trail import Trail
+from pgn.points.partial_tour import PartialTour
 
 
 @torch.inference_mode()
@@ -20,7 +20,7 @@ def search(model: PointsModel, points: Coordinates, decoding: Decoding) -> StepI
     state = model.encode(points)
     s, cell = (field.repeat_interleave(width, 0) for field in (state.s, state.cell))
     state = state._replace(s=s, cell=cell)
-    trail = Trail.empty(sets * width, count, device)
+    tour = PartialTour.empty(sets * width, count, device)
     paths = torch.empty(sets * width, 0, dtype=torch.long, device=device)
     first_rows = torch.arange(sets, device=device)[:, None] * width
     # The beams start alike, so only one of them is live.
@@ -28,14 +28,14 @@ def search(model: PointsModel, points: Coordinates, decoding: Decoding) -> StepI
     scores[:, 0] = 0
 
     # A score can only fall, so nothing overtakes a leader that has ended.
-    while not trail.visited[::width, 0, END].all():
-        log_probabilities, state = model.decode(points, state, trail)
+    while not tour.visited[::width, 0, END].all():
+        log_probabilities, state = model.decode(points, state, tour)
         extended = scores[..., None] + log_probabilities.view(sets, width, -1)
         scores, best = extended.flatten(1).topk(width)
         parents, choices = (first_rows + best // (count + 1)).flatten(), best % (count + 1)
         state = state._replace(s=state.s[parents], cell=state.cell[parents])
-        trail = Trail(*(field[parents] for field in trail)).after(choices.flatten())
-        paths = torch.cat([paths[parents], trail.last], 1)
+        tour = PartialTour(*(field[parents] for field in tour)).after(choices.flatten())
+        paths = torch.cat([paths[parents], tour.last], 1)
 
     if not (decoding.shortest and model.config.task == "tsp"):
         return paths[::width]

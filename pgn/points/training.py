@@ -12,7 +12,6 @@ import torch
 from rich.console import Console
 from torch import Tensor, nn, optim
 
-from pgn.devices import choose_device
 from pgn.errors import InputError
 from pgn.models.pointer_network import END
 from pgn.points.checkpoint import load_checkpoint, locate_checkpoint, save_checkpoint
@@ -20,6 +19,7 @@ from pgn.points.config import PointsConfig
 from pgn.points.instances import Batch, make_batch
 from pgn.points.model import PointsModel
 from pgn.points.presets import Recipe
+from pgn.runtime.devices import choose_device
 from pgn.training.loop import METRICS_FILE, Report, plot_metrics
 from pgn.training.muon import Muon
 from pgn.training.resume import Position, restore_position, save_position

@@ -1,7 +1,7 @@
 """Refusing text that cannot be used, before any real work is spent on it."""
 
 from pgn.errors import InputError
-from pgn.limits import MAX_CHARACTERS
+from pgn.text.limits import MAX_CHARACTERS
 
 
 def check_text(text: object, what: str = "article") -> str:

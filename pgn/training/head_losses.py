@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn.functional import logsigmoid, pad
 
 from pgn.models.attention import LOG_ZERO
-from pgn.models.pointer_head import Evidence, PointerHead, by_word
+from pgn.models.pretrained.head import BackboneOutputs, PointerHead, by_word
 from pgn.models.shapes import RowScores, SourceMask
 
 _TINY = 1e-12
@@ -20,7 +20,7 @@ _TINY = 1e-12
 class Lesson(NamedTuple):
     """One summary, with a row for each step."""
 
-    seen: Evidence
+    seen: BackboneOutputs
     aligned: SourceMask  # where the word stands in the article, if it is part of a shared span
     is_absent: Tensor
 

@@ -13,23 +13,24 @@ import torch
 from rich.console import Console
 from rich.progress import track
 
-from pgn.article import prepare_article
-from pgn.devices import choose_device
+from pgn.checkpoints.config import CONFIG_FILE, HeadCheckpointConfig
+from pgn.checkpoints.store import prepare_for_decoding, save_weights
+from pgn.decoding.article import prepare_article
 from pgn.errors import InputError
-from pgn.models.backbones import fetch, weights_megabytes
-from pgn.models.checkpoint import prepare_for_decoding, save_weights
-from pgn.models.config import CONFIG_FILE, Backbone, HeadCheckpointConfig, HeadConfig
-from pgn.models.families import load_pretrained
-from pgn.models.pointer_head import PointerHead
-from pgn.models.pretrained import PretrainedPointer
+from pgn.io.rows import text_field
+from pgn.models.config import Backbone, HeadConfig
+from pgn.models.pretrained.conversion import load_pretrained
+from pgn.models.pretrained.download import fetch, weights_megabytes
+from pgn.models.pretrained.head import PointerHead
+from pgn.models.pretrained.pointer import PretrainedPointer
 from pgn.models.source import Source
-from pgn.text.rows import text_field
+from pgn.runtime.devices import choose_device
 from pgn.text.tokenizer import TOKENIZER_VERSION
+from pgn.training.data.distillation_cache import load_lesson, make_lessons, save_lesson
+from pgn.training.data.splits import Columns, Split, find_splits
 from pgn.training.head_losses import head_losses
-from pgn.training.lessons import load_lesson, make_lessons, save_lesson
 from pgn.training.loop import METRICS_FILE, plot_metrics
 from pgn.training.presets import HeadRecipe
-from pgn.training.splits import Columns, Split, find_splits
 
 _BATCH = 16
 _REPORTS = 10

@@ -12,23 +12,23 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from pgn.devices import has_bfloat16
-from pgn.display import write_curves
-from pgn.models.checkpoint import Network, save_checkpoint
-from pgn.models.config import CheckpointConfig
+from pgn.checkpoints.config import CheckpointConfig
+from pgn.checkpoints.store import Network, save_checkpoint
 from pgn.models.losses import coverage_loss, negative_log_likelihood, pointer_loss, vocabulary_loss
 from pgn.models.pointer_generator import PointerGenerator
 from pgn.models.word_pointer import WordPointer
-from pgn.team import Team
+from pgn.runtime.devices import has_bfloat16
+from pgn.runtime.distributed import DistributedContext
 from pgn.text.tokenizer import TOKENIZER_VERSION
 from pgn.text.vocabulary import PAD, Vocabulary
-from pgn.training.batches import batch_order, copyable_only, make_batch
-from pgn.training.corpus import Corpus, Example
-from pgn.training.front_matter import with_front_matter
+from pgn.training.data.batches import batch_order, copyable_only, make_batch
+from pgn.training.data.corpus import Corpus, Example
+from pgn.training.data.front_matter import with_front_matter
 from pgn.training.optimizers import make_optimizers
 from pgn.training.presets import Recipe
 from pgn.training.resume import Position, restore_position, save_position
-from pgn.training.rewarded import policy_loss
+from pgn.training.rl.policy_gradient import policy_loss
+from pgn.viz.page import write_curves
 
 METRICS_FILE = "metrics.jsonl"
 _SECONDS_BETWEEN_SAVES = 60
@@ -63,18 +63,18 @@ class Trainer:
     training: Corpus
     validation: Corpus
     folder: Path
-    team: Team
+    world: DistributedContext
     earlier_minutes: float = 0.0  # spent on the checkpoint that this run started from
 
     def run(self, identity: str) -> Iterator[Report]:
         """Train from wherever the folder's last run stopped, reporting after each step."""
-        recipe, team = self.recipe, self.team
-        optimizers = make_optimizers(self.model.to(team.device), recipe)
+        recipe, world = self.recipe, self.world
+        optimizers = make_optimizers(self.model.to(world.device), recipe)
         position = restore_position(self.folder, identity, self.model, optimizers)
-        shared = team.share(self.model)
+        shared = world.share(self.model)
         order = batch_order(
             self.training,
-            recipe.batch_size * team.size,
+            recipe.batch_size * world.size,
             recipe.repeats,
             recipe.seed,
             recipe.lead_only,
@@ -86,24 +86,26 @@ class Trainer:
             if self.progress(position) >= 1:
                 break
             # Seeded by step, so that dropout is the same in a run that was stopped and resumed.
-            torch.manual_seed(hash((recipe.seed, position.step, team.rank)))
-            examples = self.examples(rows[team.rank :: team.size])
+            torch.manual_seed(hash((recipe.seed, position.step, world.rank)))
+            examples = self.examples(rows[world.rank :: world.size])
             rate = recipe.rate(position.step, self.progress(position))
             recent.append(self.update(shared, optimizers, examples, rate))
 
             position.step += 1
-            # One clock for the team, so that all its processes stop at the same step.
-            position.seconds = team.total(time.monotonic() - started)[0] / team.size
+            # One clock for the world, so that all its processes stop at the same step.
+            position.seconds = world.total(time.monotonic() - started)[0] / world.size
             report = Report(position.step, self.progress(position), recent[-1], None)
             validates = position.step % recipe.validate_every == 0 or report.progress >= 1
             if validates:
                 report = report._replace(validation_loss=self.validate(position, recent))
                 recent = []
-            if team.leads and (validates or position.seconds > last_saved + _SECONDS_BETWEEN_SAVES):
+            if world.leads and (
+                validates or position.seconds > last_saved + _SECONDS_BETWEEN_SAVES
+            ):
                 self.save(position, optimizers)
                 last_saved = position.seconds
             yield report
-        if team.leads:
+        if world.leads:
             # Again, in case the last run was killed between its two files.
             self.save(position, optimizers)
 
@@ -120,7 +122,7 @@ class Trainer:
         ]
 
     def losses(self, model: nn.Module, examples: list[Example]) -> Losses:
-        device = self.team.device
+        device = self.world.device
         only_copies = isinstance(self.model, WordPointer)
         if only_copies:
             examples = [copyable_only(example) for example in examples]
@@ -148,7 +150,7 @@ class Trainer:
     ) -> float:
         if reward := self.recipe.reward:
             assert isinstance(self.model, PointerGenerator)
-            # On the bare model: the team averages this gradient together with the next.
+            # On the bare model: the world averages this gradient together with the next.
             drafts_loss = policy_loss(self.model.train(), examples, self.vocabulary, reward)
             (reward.weight * drafts_loss).backward()
         losses = self.losses(model.train(), examples)
@@ -163,22 +165,24 @@ class Trainer:
     @torch.no_grad()
     def validate(self, position: Position, training_losses: list[float]) -> float:
         """The loss per token on the first validation rows, which is also logged."""
-        team, size = self.team, self.recipe.batch_size
-        rows = range(min(len(self.validation), self.recipe.validation_size))[team.rank :: team.size]
-        sums = torch.zeros(len(Losses._fields), device=team.device)
+        world, size = self.world, self.recipe.batch_size
+        rows = range(min(len(self.validation), self.recipe.validation_size))[
+            world.rank :: world.size
+        ]
+        sums = torch.zeros(len(Losses._fields), device=world.device)
         for start in range(0, len(rows), size):
             examples = self.validation.read(rows[start : start + size])
             sums += torch.stack(self.losses(self.model.eval(), examples))
-        _, likelihood, coverage, tokens = team.total(*sums.tolist())
+        _, likelihood, coverage, tokens = world.total(*sums.tolist())
         metrics = {
             "step": position.step,
-            "articles": position.step * size * team.size,
+            "articles": position.step * size * world.size,
             "minutes": round(position.seconds / 60, 2),
             "training_loss": round(sum(training_losses) / len(training_losses), 4),
             "validation_loss": round(likelihood / tokens, 4),
             "validation_coverage_loss": round(coverage / tokens, 4),
         }
-        if team.leads:
+        if world.leads:
             with (self.folder / METRICS_FILE).open("a") as file:
                 print(json.dumps(metrics), file=file)
         return likelihood / tokens

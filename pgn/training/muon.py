@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import torch
 from torch import Tensor, optim
 
-from pgn.devices import has_bfloat16
+from pgn.runtime.devices import has_bfloat16
 
 _MOMENTUM = 0.95
 

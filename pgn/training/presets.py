@@ -9,8 +9,9 @@ from pydantic import (
     model_validator,
 )
 
-from pgn.decoding.options import Options
-from pgn.models.config import Architecture, ModelConfig
+from pgn.checkpoints.config import Architecture
+from pgn.models.config import ModelConfig
+from pgn.options import Options
 from pgn.training.settings import Schedule, Settings
 
 # A run resumes only if its recipe dumps as it did, so a setting that is off stays out of the dump.

@@ -8,8 +8,8 @@ import safetensors.torch
 from safetensors import SafetensorError, safe_open
 from torch import Tensor, nn, optim
 
+from pgn.checkpoints.store import write_atomically
 from pgn.errors import InputError
-from pgn.models.checkpoint import write_atomically
 
 RESUME_FILE = "resume.safetensors"
 

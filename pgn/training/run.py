@@ -8,19 +8,20 @@ import torch
 from rich.console import Console
 from rich.progress import Progress, TimeElapsedColumn
 
-from pgn.devices import choose_device
+from pgn.checkpoints.catalogue import locate
+from pgn.checkpoints.config import CONFIG_FILE, read_config
+from pgn.checkpoints.store import NETWORKS, Checkpoint, Network, load_checkpoint
 from pgn.errors import InputError
-from pgn.models.catalogue import locate
-from pgn.models.checkpoint import NETWORKS, Checkpoint, Network, load_checkpoint
-from pgn.models.config import CONFIG_FILE, ModelConfig, read_config
+from pgn.models.config import ModelConfig
 from pgn.models.pointer_generator import PointerGenerator
-from pgn.team import join_team
+from pgn.runtime.devices import choose_device
+from pgn.runtime.distributed import distributed_context
 from pgn.text.vocabulary import Vocabulary
-from pgn.training.corpus import Corpus, prepare
+from pgn.training.data.corpus import Corpus, prepare
+from pgn.training.data.splits import Columns, find_splits
 from pgn.training.loop import Report, Trainer, plot_metrics
 from pgn.training.presets import Recipe
 from pgn.training.resume import RESUME_FILE
-from pgn.training.splits import Columns, find_splits
 
 
 def train(
@@ -40,9 +41,9 @@ def train(
     start = load_checkpoint(locate(init)) if init else None
     length = (start.config.model if start else recipe.model).max_source_length
 
-    with join_team(choose_device(device)) as team:
-        console = Console(stderr=True, quiet=not team.leads, markup=False, highlight=False)
-        with team.leader_first(), console.status("Tokenizing (once; the result is cached)"):
+    with distributed_context(choose_device(device)) as world:
+        console = Console(stderr=True, quiet=not world.leads, markup=False, highlight=False)
+        with world.leader_first(), console.status("Tokenizing (once; the result is cached)"):
             out.mkdir(parents=True, exist_ok=True)
             training, validation = (
                 prepare(split, columns, length, out.parent / "cache") for split in splits
@@ -54,13 +55,13 @@ def train(
         console.print(
             f"{len(training):,} training and {len(validation):,} validation articles;"
             f" {training.skipped + validation.skipped:,} unusable rows skipped."
-            f" {sum(p.numel() for p in model.parameters()):,} parameters on {team.device}."
+            f" {sum(p.numel() for p in model.parameters()):,} parameters on {world.device}."
         )
-        identity = repr((recipe.model_dump_json(), init, len(training), team.size))
+        identity = repr((recipe.model_dump_json(), init, len(training), world.size))
         minutes = start.config.training_minutes if start else 0.0
-        trainer = Trainer(recipe, model, vocabulary, training, validation, out, team, minutes)
+        trainer = Trainer(recipe, model, vocabulary, training, validation, out, world, minutes)
         show_progress(trainer.run(hashlib.sha256(identity.encode()).hexdigest()), console)
-        if team.leads:
+        if world.leads:
             plot_metrics(out)
         console.print(f"The model is in {out}.")
 

@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 
 import pgn
 from demo.export import notebook_html, standalone_html
-from pgn.attn_vis import to_attn_vis
-from pgn.findings import mark_words
-from pgn.models.catalogue import bundled_models, describe
-from pgn.models.config import read_config
+from pgn.checking.findings import mark_words
+from pgn.checkpoints.catalogue import bundled_models, describe
+from pgn.checkpoints.config import read_config
+from pgn.io.attn_vis import to_attn_vis
 from tests.browser.driving import background, expect_summary, saved, step, summarize, upload
 from tests.support import FILES, MARKUP, example, large_trace, prose
 

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pgn
-from pgn.decoding.options import Options
-from pgn.decoding.rules import Rules
+from pgn.decoding.constraints import Constraints
 from pgn.decoding.search import beam_search
 from pgn.models.protocol import Step
 from pgn.models.source import Source
+from pgn.options import Options
 from pgn.text.tokenizer import ends_sentence, key_of
 from pgn.text.vocabulary import START, STOP, UNK, ExtendedVocabulary, Vocabulary
 from tests.support import CPU, WORDS, assert_same_trace, write_tiny_checkpoint
@@ -115,9 +115,9 @@ A, B, C, DOT = range(4, 8)
 
 
 def scripted_search(table, beam_size=2, min_length=0, max_length=5):
-    rules = Rules(ExtendedVocabulary(Vocabulary("abc."), []), min_length, max_length)
+    constraints = Constraints(ExtendedVocabulary(Vocabulary("abc."), []), min_length, max_length)
     model, source = Scripted(table, 8), Source([A], [0])
-    found = beam_search(model, [source], [rules], Options(beam_size=beam_size), CPU)[0]
+    found = beam_search(model, [source], [constraints], Options(beam_size=beam_size), CPU)[0]
     return [decision.word for decision in found], math.prod(d.p_vocab[d.word] for d in found)
 
 

@@ -3,9 +3,10 @@ from pathlib import Path
 import pytest
 
 import pgn
-from demo import models
-from pgn.decoding.options import Options
-from pgn.models.config import Backbone, HeadCheckpointConfig, HeadConfig
+from demo.serving import models
+from pgn.checkpoints.config import HeadCheckpointConfig
+from pgn.models.config import Backbone, HeadConfig
+from pgn.options import Options
 from tests.support import write_tiny_checkpoint
 
 

@@ -4,15 +4,15 @@ import pytest
 import torch
 
 import pgn
-from demo import models
-from demo.pace import Pace
 from demo.service import Service
-from demo.settings import Settings, read_settings
-from demo.tasks import Task
+from demo.serving import models
+from demo.serving.latency import LatencyEstimate
+from demo.serving.settings import Settings, read_settings
+from demo.serving.tasks import Task
 from demo.uploads import take_upload
 from demo.views import what_if_view
-from pgn.models.catalogue import bundled_models
-from pgn.models.config import read_config
+from pgn.checkpoints.catalogue import bundled_models
+from pgn.checkpoints.config import read_config
 from tests.support import example, write_tiny_checkpoint
 
 TEXT = example("news")
@@ -20,7 +20,7 @@ TEXT = example("news")
 
 @pytest.fixture
 def a_gpu(monkeypatch):
-    monkeypatch.setattr("pgn.devices.choose_device", lambda _: torch.device("cuda"))
+    monkeypatch.setattr("pgn.runtime.devices.choose_device", lambda _: torch.device("cuda"))
 
 
 def test_every_bundled_model_is_offered_unless_the_environment_chooses(monkeypatch, small):
@@ -123,7 +123,7 @@ def test_each_kind_of_model_says_what_it_lacks(small, large, tiny):
 
 def test_the_pace_is_scaled_from_another_model_until_it_is_measured(small, large, tiny):
     quick, slow = offered = models.offered_models(Settings("cpu", (small, large))).values()
-    pace, trace = Pace(), tiny.summarize(TEXT)
+    pace, trace = LatencyEstimate(), tiny.summarize(TEXT)
     assert pace.seconds(slow, offered) is None
     for seconds in (3.0, 0.2):  # a cold start, then a warm run
         pace.record(Task("small", TEXT), trace, seconds)

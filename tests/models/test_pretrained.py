@@ -8,14 +8,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pgn
-from pgn.article import prepare_article
-from pgn.decoding.options import Options
-from pgn.findings import find_problems
-from pgn.models.backbones import fetch, is_downloaded
-from pgn.models.checkpoint import load_checkpoint
-from pgn.models.config import Backbone, read_config
-from pgn.models.half import halve
-from pgn.text.prose import Word
+from pgn.checking.findings import find_problems
+from pgn.checkpoints.config import read_config
+from pgn.checkpoints.store import load_checkpoint
+from pgn.decoding.article import prepare_article
+from pgn.models.config import Backbone
+from pgn.models.pretrained.download import fetch, is_downloaded
+from pgn.options import Options
+from pgn.runtime.fp16 import halve
+from pgn.text.detokenizing import Word
 from pgn.text.vocabulary import SPECIALS, START, STOP, UNK
 from pgn.training.head_losses import align
 from tests.backbones import FAMILIES, write_articles, write_head

@@ -3,12 +3,12 @@ import pytest
 import torch
 
 import pgn
-from pgn.decoding.options import Options
-from pgn.models.checkpoint import save_checkpoint
-from pgn.models.config import CheckpointConfig
+from pgn.checkpoints.config import CheckpointConfig
+from pgn.checkpoints.store import save_checkpoint
 from pgn.models.losses import pointer_loss
 from pgn.models.pointer_network import PointerNetwork
 from pgn.models.word_pointer import WordPointer
+from pgn.options import Options
 from pgn.text.vocabulary import STOP
 from tests.support import ADDITIONS, VOCABULARY, assert_same_trace, example, tiny_model
 

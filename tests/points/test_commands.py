@@ -8,7 +8,7 @@ import sys
 import numpy as np
 import pytest
 
-from pgn.models.catalogue import bundled_models
+from pgn.checkpoints.catalogue import bundled_models
 from pgn.points.geometry import length
 from pgn.points.record import Record
 from tests.support import FILES, run_cli

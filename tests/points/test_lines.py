@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pgn import InputError
-from pgn.limits import MAX_FILE_BYTES
 from pgn.points.lines import parse_line, read_lines
+from pgn.text.limits import MAX_FILE_BYTES
 
 TWO_LINES = "0 0 1 0 .5 +1e0\r\n\r\n\t0 0  2 0 2 2 0 2 output 1 2 3 4 1 \r\n"
 

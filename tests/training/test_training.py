@@ -8,14 +8,14 @@ import pytest
 import torch
 
 import pgn
-from pgn.models.checkpoint import load_checkpoint
+from pgn.checkpoints.store import load_checkpoint
 from pgn.text.vocabulary import PAD, START, STOP
 from pgn.training import run
-from pgn.training.batches import batch_order, make_batch
-from pgn.training.corpus import Example, prepare
+from pgn.training.data.batches import batch_order, make_batch
+from pgn.training.data.corpus import Example, prepare
+from pgn.training.data.references import reference_keys
+from pgn.training.data.splits import Columns, file_split
 from pgn.training.presets import PRESETS
-from pgn.training.references import reference_keys
-from pgn.training.splits import Columns, file_split
 from tests.support import CPU, VOCABULARY, run_cli, subprocess_environment
 
 FILLER = "the cat dog sat ran on mat park big and".split()

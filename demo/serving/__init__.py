@@ -1,0 +1,1 @@
+"""Which models are offered, and where and when each request runs."""

@@ -1,0 +1,1 @@
+"""Holding a summary against its article."""

@@ -1,0 +1,1 @@
+"""Saving, finding and loading models, of text and of points alike."""

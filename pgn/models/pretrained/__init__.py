@@ -1,0 +1,1 @@
+"""A pointer and a gate over a frozen T5 or BART."""

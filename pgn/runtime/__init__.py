@@ -1,0 +1,1 @@
+"""Where and how fast things run: devices, processes and number formats."""

@@ -1,0 +1,1 @@
+"""From files of articles and summaries to batches."""

@@ -1,0 +1,69 @@
+"""Made-up headlines, bylines and datelines to put before an article.
+
+People paste these, and the corpus has almost none. The references ignore them, so a model that is
+shown some learns to ignore them too.
+"""
+
+import random
+from itertools import pairwise
+
+from pgn.text.tokenizer import is_word
+from pgn.training.data.corpus import Example
+
+_LABELS = ["for immediate release", "press release", "news", "opinion", "analysis", "abstract"]
+_BYLINES = ["by {name}", "by {name} , staff writer", "{name} , correspondent", "contact : {name}"]
+_DATES = ["{day} , {year}", "published {day} , {year}", "updated 9:30 a.m , {day} , {year}"]
+_DATELINES = [
+    "{place} --",
+    "{place} , {day} --",
+    "{place} , {day} , {year} --",
+    "{place} ( ap ) --",
+    "{place} , {day} ( reuters ) --",
+    "{place} , {day} , {year} / prnewswire / --",
+    "{place} , {day} , {year} ( business wire ) --",
+]
+_CITIES = "london,new york,chicago,boston,paris,sydney,toronto,san jose,seattle,houston".split(",")
+_REGIONS = [", calif", ", texas", ", n.y", ", ohio", ", england", ", germany"]
+_MONTHS = "jan feb march april may june july aug sept oct nov dec".split()
+
+
+def with_front_matter(example: Example, max_length: int, chance: random.Random) -> Example:
+    """Each part comes half of the time: a dateline opens the first sentence, the rest are lines."""
+    town = _town(example, chance)
+
+    def invent(patterns: list[str]) -> list[str]:
+        text = chance.choice(patterns).format(
+            name="firstname lastname",
+            place=chance.choice([town, f"{town} {chance.choice(_REGIONS)}"]),
+            day=f"{chance.choice(_MONTHS)} {chance.randint(1, 28)}",
+            year=chance.randint(2005, 2030),
+        )
+        return text.split()
+
+    headline = _headline(example, chance)
+    if chance.random() < 0.3:  # a word in both would lead the pointer on into the dateline
+        headline += ["in", *town.split()]
+    parts = [invent(_LABELS), headline, invent(_BYLINES), invent(_DATES)]
+    lines = [part for part in parts if part and chance.random() < 0.5]
+    lines.append(invent(_DATELINES) if chance.random() < 0.5 else [])
+    article = [key for line in lines for key in line] + example.article
+    sentences = [number for number, line in enumerate(lines) for _ in line]
+    sentences += [number + len(lines) - 1 for number in example.sentences]
+    return Example(article[:max_length], sentences[:max_length], example.summary)
+
+
+def _town(example: Example, chance: random.Random) -> str:
+    """A word that the reference uses like a place, if it has one: the pointer must then learn to
+    take that word without running on through the dateline."""
+    places = [key for before, key in pairwise(example.summary) if before == "in" and len(key) > 4]
+    # Many towns are words that the vocabulary lacks.
+    return chance.choice(places or [chance.choice(_CITIES), "sometown"])
+
+
+def _headline(example: Example, chance: random.Random) -> list[str]:
+    """Most of the opening words of a sentence, often the first, with no full stop."""
+    sentence = chance.choice([0, chance.choice(example.sentences)])
+    numbered = zip(example.sentences, example.article, strict=True)
+    words = [key for number, key in numbered if number == sentence and is_word(key)]
+    kept = [key for key in words if key not in ("a", "an", "the") and chance.random() < 0.8]
+    return kept[: chance.randint(5, 12)]

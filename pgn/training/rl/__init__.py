@@ -1,0 +1,1 @@
+"""Our addition: learning from the model's own summaries, by policy gradient."""

@@ -1,0 +1,1 @@
+"""Showing a trace outside the page."""
