@@ -9,19 +9,23 @@ run: .venv/run.stamp
 
 # One thread for each worker, or they would fight over the cores.
 test: .venv/dev.stamp
+	npm test
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=2 --dist=loadfile
 
-lint: .venv/dev.stamp
+lint: .venv/dev.stamp node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
-	npx --yes @biomejs/biome@2.3.8 ci
+	npm run lint
 
 bench: .venv/dev.stamp
 	$(BIN)/pgn bench
 	$(BIN)/python -m benchmarks.run
 	$(BIN)/python -m benchmarks.hosting
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -2,6 +2,7 @@
 
 import html
 import json
+import posixpath
 import re
 from base64 import b64encode
 from functools import cache
@@ -13,7 +14,7 @@ from pgn.checkpoints.config import read_config
 from .files import INSPECTOR_STYLES, PLOTLY_JS, STATIC, static_text, style_element
 from .views import inspector_view
 
-_RELATIVE_IMPORT = re.compile(r'(?<=from ")\./')
+_RELATIVE_IMPORT = re.compile(r'(?<=from ")\.[^"]+')
 
 
 def standalone_html(trace: Trace, with_findings: bool = False) -> str:
@@ -34,16 +35,20 @@ def notebook_html(trace: Trace) -> str:
 @cache
 def template() -> str:
     """The file with a gap for the view. An import map stands in for the folder of modules."""
-    imports = {f"pgn/{file.name}": _data_url(file.name) for file in sorted(STATIC.glob("*.js"))}
+    modules = sorted(file.relative_to(STATIC).as_posix() for file in STATIC.rglob("*.js"))
+    imports = {f"pgn/{module}": _data_url(module) for module in modules}
     scripts = (
         f"<script>{PLOTLY_JS.read_text('utf-8')}</script>\n"
         f'<script type="importmap">{json.dumps({"imports": imports})}</script>\n'
-        '<script type="module">import "pgn/standalone.js";</script>'
+        '<script type="module">import "pgn/export/standalone.js";</script>'
     )
-    page = static_text("export.html").replace("<!--STYLE-->", style_element(*INSPECTOR_STYLES))
+    page = static_text("export/export.html")
+    page = page.replace("<!--STYLE-->", style_element(*INSPECTOR_STYLES))
     return page.replace("<!--SCRIPTS-->", scripts)
 
 
 def _data_url(module: str) -> str:
-    source = _RELATIVE_IMPORT.sub("pgn/", static_text(module))
+    source = _RELATIVE_IMPORT.sub(
+        lambda path: posixpath.normpath(f"pgn/{module}/../{path[0]}"), static_text(module)
+    )
     return f"data:text/javascript;charset=utf-8;base64,{b64encode(source.encode()).decode()}"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 STATIC = Path(__file__).with_name("static")
 PLOTLY_JS = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
-INSPECTOR_STYLES = ("theme.css", "inspector.css", "panels.css")
+INSPECTOR_STYLES = ("shared/theme.css", "inspector/inspector.css", "inspector/panels.css")
 
 
 def static_text(name: str) -> str:

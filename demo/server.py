@@ -28,7 +28,7 @@ def build_page(service: Service) -> gr.Blocks:
         title=title, analytics_enabled=False, fill_width=True, delete_cache=(600, 600)
     ) as page:
         api.build(service)  # first, or a private event with the same name would take a route's
-        markup(static_text("masthead.html"))
+        markup(static_text("page/masthead.html"))
         with gr.Tabs(elem_id="tabs", overflow_behavior="wrap"):
             with gr.Tab("Summarize"):
                 article = summarize.build(service)
@@ -59,8 +59,8 @@ def serve(
             server_port=port,
             inbrowser=open_browser,
             theme=THEME,
-            head=style_element(*INSPECTOR_STYLES, "page.css"),
-            favicon_path=STATIC / "icon.svg",
+            head=style_element(*INSPECTOR_STYLES, "page/page.css"),
+            favicon_path=STATIC / "page" / "icon.svg",
             app_kwargs={"routes": _routes()},
             max_file_size=MAX_FILE_BYTES,
             max_threads=THREADS,

@@ -1,4 +1,4 @@
-"""Gradio's components in the colours of static/theme.css, with no font to fetch."""
+"""Gradio's components in the colours of static/shared/theme.css, with no font to fetch."""
 
 import gradio as gr
 

@@ -20,14 +20,14 @@ EVENT: dict[str, Any] = {
 
 
 def widget(kind: str, view: View | None = None, **settings: Any) -> gr.HTML:
-    """`kind` names one of the widgets in static/widgets.js.
+    """`kind` names one of the widgets in static/page/widgets.js.
 
     The value never enters the template: Gradio would run the article's "${...}" as JavaScript.
     """
     return gr.HTML(
         encoded(view) if view else "",
         html_template="",
-        js_on_load=static_text("on-load.js"),
+        js_on_load=static_text("page/on-load.js"),
         apply_default_css=False,
         widget=kind,
         **settings,

@@ -20,7 +20,7 @@ _MARKDOWN = MarkdownIt("js-default").disable("image")
 def build(service: Service) -> None:
     folders = {name: model.folder for name, model in service.models.items()}
     cards = "".join(_card(*model) for model in (folders | bundled_models(points=True)).items())
-    markup(static_text("about.html").replace("<!--MODELS-->", cards))
+    markup(static_text("about/about.html").replace("<!--MODELS-->", cards))
 
 
 def _card(name: str, folder: Path) -> str:

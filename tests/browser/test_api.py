@@ -114,7 +114,7 @@ def test_no_file_of_the_servers_can_be_read_and_the_queue_cannot_be_skipped(app_
     with httpx.Client(base_url=app_url) as http:
         for path in (tmp_path / "private.txt", ROOT / "app.py", "app.py"):
             assert http.get(f"/gradio_api/file={path}").status_code == 403
-        assert http.get("/pgn/static/dom.js").status_code == 200
+        assert http.get("/pgn/static/shared/dom.js").status_code == 200
         assert http.get("/pgn/static/%2e%2e/server.py").status_code == 404
         skipping = http.post("/gradio_api/run/summarize", json={"data": [TEXT, "pgn", {}]})
         assert "join the queue" in skipping.text

@@ -1,7 +1,7 @@
 // Stepping through the network's choices: what it pointed at, and what else it weighed.
 
-import { button, card, decimal, element, fill, percent } from "./dom.js";
-import { END } from "./points-traces.js";
+import { button, card, decimal, element, fill, percent } from "../shared/dom.js";
+import { END } from "./traces.js";
 
 const CANDIDATES = 4;
 const SURE = 0.95;
@@ -16,7 +16,8 @@ const confidence = ({ choice, probabilities }) => probabilities[choice];
 export class Walkthrough {
   /** @param {() => void} onStep */
   constructor(onStep) {
-    Object.assign(this, { onStep, steps: [], step: 0 });
+    this.onStep = onStep;
+    this.steps = [];
     this.title = element("span", {}, "Steps");
     this.play = button("Play", () => (this.timer ? this.stop() : this.start()), {
       class: "action play",
@@ -39,7 +40,7 @@ export class Walkthrough {
         if (!by) return;
         event.preventDefault();
         this.pick(this.step + by);
-        this.sequence.children[this.step].focus();
+        this.chips[this.step].focus();
       },
     });
     const heading = element(
@@ -64,7 +65,8 @@ export class Walkthrough {
     this.stop();
     this.steps = record?.steps ?? [];
     this.output.hidden = !record;
-    fill(this.sequence, ...this.steps.map((step, i) => this.chip(step, i)));
+    this.chips = this.steps.map((step, i) => this.chip(step, i));
+    fill(this.sequence, ...this.chips);
     if (!record) {
       fill(this.title, "Steps");
       return fill(this.detail, element("p.muted", {}, "Its choices will appear here."));
@@ -111,7 +113,7 @@ export class Walkthrough {
 
   go(step) {
     this.step = step;
-    for (const [i, chip] of [...this.sequence.children].entries()) {
+    for (const [i, chip] of this.chips.entries()) {
       chip.ariaCurrent = i === step ? "step" : null;
       chip.tabIndex = i === step ? 0 : -1;
     }
@@ -128,7 +130,8 @@ export class Walkthrough {
   }
 }
 
-function reason(steps, step, [best, second]) {
+function reason(steps, step, ranked) {
+  const [best, second] = ranked;
   const { choice, probabilities } = steps[step];
   const share = (index) => percent(probabilities[index]);
   if (step === 0) return "It learned to start at the leftmost point, and to go counter-clockwise.";

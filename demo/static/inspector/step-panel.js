@@ -1,7 +1,7 @@
 // One decoder step: the gate, the sum that it weighs, and the words that came close.
 
-import { button, decimal, element, fill, percent } from "./dom.js";
-import { visible } from "./reading.js";
+import { button, decimal, element, fill, percent } from "../shared/dom.js";
+import { visible } from "../shared/reading.js";
 
 const NOT_WORDS = { "[STOP]": "stop here", "[UNK]": "unknown word" };
 

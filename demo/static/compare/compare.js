@@ -1,10 +1,10 @@
 // One article through several models, a row each, beside the article.
 
-import { ArticleView } from "./article.js";
-import { card, decimal, element, fill } from "./dom.js";
-import { Reading, visible } from "./reading.js";
-import { Selection } from "./selection.js";
-import { copiedShare, legend, SummaryView } from "./summary.js";
+import { ArticleView } from "../shared/article.js";
+import { card, decimal, element, fill } from "../shared/dom.js";
+import { Reading, visible } from "../shared/reading.js";
+import { Selection } from "../shared/selection.js";
+import { copiedShare, legend, SummaryView } from "../shared/summary.js";
 
 const MARKS = {
   unknown: "[UNK], a word it could not write",

@@ -1,13 +1,13 @@
 // One trace in linked views. The page, the HTML export and a notebook all show this.
 
-import { ArticleView } from "./article.js";
-import { COLORINGS } from "./colors.js";
-import { button, card, decimal, element, fill, onToken, segmented } from "./dom.js";
+import { ArticleView } from "../shared/article.js";
+import { COLORINGS } from "../shared/colors.js";
+import { button, card, decimal, element, fill, onToken, segmented } from "../shared/dom.js";
+import { Reading, visible } from "../shared/reading.js";
+import { Selection } from "../shared/selection.js";
+import { copiedShare, legend, SummaryView } from "../shared/summary.js";
 import { HeatmapView } from "./heatmap.js";
-import { Reading, visible } from "./reading.js";
-import { Selection } from "./selection.js";
 import { showStep } from "./step-panel.js";
-import { copiedShare, legend, SummaryView } from "./summary.js";
 import { takeAway } from "./take-away.js";
 import { beforeAndAfter, whatIfCard } from "./what-if.js";
 

@@ -1,6 +1,6 @@
 // A square Plotly figure of the unit square, which follows its width and the theme.
 
-import { element } from "./dom.js";
+import { element } from "../shared/dom.js";
 
 /** The room around the unit square, so that a point on its edge is drawn whole. */
 export const MARGIN = 0.08;

@@ -1,10 +1,10 @@
 // The Pointer Network tab: the visitor's points, the network's answer and the exact one.
 
-import { button, card, element, fill, segmented } from "./dom.js";
-import { Board } from "./points-board.js";
-import { Handles, KEYS } from "./points-handles.js";
-import { exactTraces, networkTraces, plainTraces } from "./points-traces.js";
-import { Walkthrough } from "./points-walkthrough.js";
+import { button, card, element, fill, segmented } from "../shared/dom.js";
+import { Board } from "./board.js";
+import { Handles, KEYS } from "./handles.js";
+import { exactTraces, networkTraces, plainTraces } from "./traces.js";
+import { Walkthrough } from "./walkthrough.js";
 
 const TASKS = {
   hull: {
@@ -30,7 +30,9 @@ export class PointsTab {
    * @param {(payload: object) => void} send Asks Python, whose reply comes to `receive`.
    */
   constructor(root, plotly, send) {
-    Object.assign(this, { send, task: "tsp", greedy: false, points: [], asked: 0 });
+    this.send = send;
+    this.task = "tsp";
+    this.asked = 0;
     this.network = new Board(plotly, "The points, and the network’s choices among them");
     this.exact = new Board(plotly, "The points, and the exact answer");
     this.handles = new Handles(this.network.node, {
@@ -141,7 +143,7 @@ export class PointsTab {
   ask(points) {
     this.showOnly(points);
     this.node.ariaBusy = "true";
-    const request = { task: this.task, points, greedy: this.greedy };
+    const request = { task: this.task, points, greedy: this.greedy ?? false };
     this.send({ id: this.asked, request });
   }
 

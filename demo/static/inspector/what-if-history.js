@@ -1,6 +1,6 @@
 // An inspector on the page: new results, what-ifs, and the way back through them.
 
-import { button, element, fill } from "./dom.js";
+import { button, element, fill } from "../shared/dom.js";
 import { Inspector } from "./inspector.js";
 
 export class WhatIfHistory {
@@ -58,12 +58,12 @@ export class WhatIfHistory {
       this.show();
     };
     const whatIf = description && { before: this.results.at(-2).view, description, step, goBack };
-    const focused = this.root.contains(document.activeElement) && document.activeElement.name;
+    const focused = this.root.querySelector(":focus")?.getAttribute("name");
     this.inspector?.destroy();
     this.inspector = new Inspector(view, this.host, whatIf);
     fill(this.status, error, error && button("Close", () => fill(this.status)));
     this.root.classList.remove("busy");
     fill(this.root, this.inspector.node, this.status);
-    if (focused) this.root.querySelector(`[name="${focused}"]`)?.focus({ preventScroll: true });
+    if (focused) document.getElementsByName(focused)[0]?.focus({ preventScroll: true });
   }
 }

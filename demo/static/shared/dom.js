@@ -1,10 +1,11 @@
 // Building elements. Text only ever goes in as text nodes, so nothing a user wrote becomes markup.
 
 /**
- * @param {string} selector A tag and its classes, as in "button.quiet".
+ * @template {string} Selector
+ * @param {Selector} selector A tag and its classes, as in "button.quiet".
  * @param {Record<string, any>} [attributes] Those named "on..." are listeners; false is left out.
  * @param {...(Node | string | false | null | undefined)} children
- * @returns {HTMLElement}
+ * @returns {Made<Selector>}
  */
 export function element(selector, attributes = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
@@ -15,7 +16,7 @@ export function element(selector, attributes = {}, ...children) {
     else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
   }
   fill(node, ...children);
-  return node;
+  return /** @type {Made<Selector>} */ (node);
 }
 
 /** Replace a node's children, leaving out those that are false or null. */

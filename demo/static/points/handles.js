@@ -1,7 +1,7 @@
 // Editing the points. A button lies over each, so that the mouse, a finger and the keys all work.
 
-import { element } from "./dom.js";
-import { MARGIN } from "./points-board.js";
+import { element } from "../shared/dom.js";
+import { MARGIN } from "./board.js";
 
 const SPAN = 1 + 2 * MARGIN;
 const NUDGE = 0.02;
@@ -17,7 +17,10 @@ export class Handles {
    *   during a move, and `commit` after any change.
    */
   constructor(board, listeners) {
-    Object.assign(this, { listeners, points: [], current: 0 });
+    this.listeners = listeners;
+    this.current = 0;
+    /** @type {HTMLButtonElement[]} */
+    this.buttons = [];
     this.node = element("div.handles", {
       role: "group",
       "aria-label": `Points. ${KEYS}`,
@@ -29,17 +32,18 @@ export class Handles {
 
   /** The buttons are reused, so that the one being dragged or focused lives on. */
   show(points, limit) {
-    Object.assign(this, { points, limit, current: Math.min(this.current, points.length - 1) });
-    this.current = Math.max(0, this.current);
+    this.points = points;
+    this.limit = limit;
+    this.current = Math.max(0, Math.min(this.current, points.length - 1));
     this.full.hidden = true;
-    const { children } = this.node;
-    while (children.length > points.length) this.node.lastChild.remove();
-    while (children.length < points.length) this.node.append(this.handle(children.length));
+    const { buttons } = this;
+    while (buttons.length > points.length) buttons.pop().remove();
+    while (buttons.length < points.length) buttons.push(this.handle(buttons.length));
     for (const [i, [x, y]] of points.entries()) {
-      children[i].style.left = `${(100 * (x + MARGIN)) / SPAN}%`;
-      children[i].style.bottom = `${(100 * (y + MARGIN)) / SPAN}%`;
-      children[i].ariaLabel = `Point ${i + 1}, at ${x.toFixed(2)}, ${y.toFixed(2)}`;
-      children[i].tabIndex = i === this.current ? 0 : -1; // one tab stop for them all
+      buttons[i].style.left = `${(100 * (x + MARGIN)) / SPAN}%`;
+      buttons[i].style.bottom = `${(100 * (y + MARGIN)) / SPAN}%`;
+      buttons[i].ariaLabel = `Point ${i + 1}, at ${x.toFixed(2)}, ${y.toFixed(2)}`;
+      buttons[i].tabIndex = i === this.current ? 0 : -1; // one tab stop for them all
     }
   }
 
@@ -68,7 +72,7 @@ export class Handles {
   focus(index) {
     this.current = index;
     this.show(this.points, this.limit);
-    this.node.children[index]?.focus({ preventScroll: true });
+    this.buttons[index]?.focus({ preventScroll: true });
   }
 
   at({ clientX, clientY }) {
@@ -100,7 +104,7 @@ export class Handles {
       onkeyup: () => this.settle(),
       onblur: () => this.settle(),
     });
-    return node;
+    return this.node.appendChild(node);
   }
 
   press(index, event) {

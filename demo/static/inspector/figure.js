@@ -1,6 +1,6 @@
 // The Plotly figure: attention by step and article token, with the gate beside and coverage above.
 
-import { ATTENTION, COPIED, GENERATED, rgba } from "./colors.js";
+import { ATTENTION, COPIED, GENERATED, rgba } from "../shared/colors.js";
 
 const ROW_HEIGHT = 12;
 const MAX_ROWS_LABELLED = 110;
@@ -17,7 +17,7 @@ function label(text, length = 14) {
 }
 
 export class Figure {
-  /** @param {import("./reading.js").Reading} reading */
+  /** @param {import("../shared/reading.js").Reading} reading */
   constructor(reading) {
     this.reading = reading;
     this.coverage = reading.coverage(null);

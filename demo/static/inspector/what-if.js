@@ -1,8 +1,8 @@
 // Controls that decode the same article again with one thing changed, and the result beside the last.
 
-import { button, card, element, fill } from "./dom.js";
-import { differences } from "./reading.js";
-import { sentences } from "./summary.js";
+import { button, card, element, fill } from "../shared/dom.js";
+import { differences } from "../shared/reading.js";
+import { sentences } from "../shared/summary.js";
 
 const HELP = {
   coverage: "remember where it has looked",
@@ -11,7 +11,7 @@ const HELP = {
 
 /**
  * @param {object} view
- * @param {import("./article.js").ArticleView} article
+ * @param {import("../shared/article.js").ArticleView} article
  * @param {(changes: object, description: string) => void} decode
  */
 export function whatIfCard({ trace: { options }, lacks }, article, decode) {

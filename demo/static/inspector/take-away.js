@@ -1,6 +1,6 @@
 // Buttons that copy the summary and save the trace.
 
-import { button, download, element, fill } from "./dom.js";
+import { button, download, element, fill } from "../shared/dom.js";
 
 export function takeAway(view, exportHtml) {
   const copy = button("Copy text", async () => {

@@ -1,12 +1,12 @@
 // Where Gradio meets our views. Each gr.HTML holds JSON, and one of these draws it.
 
-import { compare } from "./compare.js";
-import { element, fill } from "./dom.js";
+import { compare } from "../compare/compare.js";
+import { WhatIfHistory } from "../inspector/what-if-history.js";
+import { PointsTab } from "../points/points.js";
+import { element, fill } from "../shared/dom.js";
 import { modelNotes } from "./picker.js";
-import { PointsTab } from "./points.js";
-import { WhatIfHistory } from "./what-if-history.js";
 
-const served = (name) => new URL(`../${name}`, import.meta.url);
+const served = (name) => new URL(`../../${name}`, import.meta.url);
 
 const host = {
   plotly: new Promise((resolve) => {
@@ -55,7 +55,7 @@ export function mount(gradio) {
 
 /** A file dropped on the article box goes to the upload button, as though it had been chosen. */
 for (const type of ["dragover", "drop"]) {
-  document.addEventListener(type, (event) => {
+  document.addEventListener(type, (/** @type {DragEvent & {target: any}} */ event) => {
     const form = event.target.closest?.(".takes-files");
     if (!form || !event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();

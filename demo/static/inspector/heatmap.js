@@ -1,6 +1,6 @@
 // The heatmap's card: drawing the figure, and tying it to the selection.
 
-import { button, card, element, segmented } from "./dom.js";
+import { button, card, element, segmented } from "../shared/dom.js";
 import { Figure } from "./figure.js";
 
 const HINT =
@@ -9,7 +9,7 @@ const HINT =
 
 export class HeatmapView {
   /**
-   * @param {import("./reading.js").Reading} reading
+   * @param {import("../shared/reading.js").Reading} reading
    * @param {Promise<any>} plotly The library is large, so the text views do not wait for it.
    * @param {{hover: Function, click: Function}} listeners Each gets a step and an article token.
    */
@@ -17,6 +17,7 @@ export class HeatmapView {
     this.figure = new Figure(reading);
     this.range = this.figure.attendedRange;
     this.listeners = listeners;
+    /** @type {any} Plotly adds its own properties. */
     this.plot = element("div.plot", { role: "img", "aria-label": `Attention heatmap. ${HINT}` });
     // Plain elements over the plot: moving them is instant, where a Plotly relayout is not.
     this.row = element("div.guide", { hidden: true });
@@ -98,7 +99,8 @@ export class HeatmapView {
 
   /** Outline a step's row and an article token's column. Either may be null. */
   mark(step, source) {
-    Object.assign(this, { step, source });
+    this.step = step;
+    this.source = source;
     const layout = this.plot.layout;
     if (!layout) return;
     const { margin, xaxis, yaxis } = layout;

@@ -1,7 +1,7 @@
 // From the record of an answer to Plotly traces. Indices count from 1, and 0 is the end token.
 
-import { ATTENTION, COPIED, rgba } from "./colors.js";
-import { percent } from "./dom.js";
+import { ATTENTION, COPIED, rgba } from "../shared/colors.js";
+import { percent } from "../shared/dom.js";
 
 export const END = 0;
 

@@ -1,6 +1,6 @@
 // What each model is good for and how long it takes: beside Gradio's dropdown, and inside its list.
 
-import { element, fill } from "./dom.js";
+import { element, fill } from "../shared/dom.js";
 
 /** @returns {(view: {chosen: string, notes: object}) => void} See model_note in demo/views.py. */
 export function modelNotes(root) {
@@ -9,7 +9,7 @@ export function modelNotes(root) {
   const annotate = () => {
     for (const option of dropdown.querySelectorAll("[role=option]")) {
       const note = known[option.ariaLabel];
-      if (note) option.dataset.note = `${note.purpose}\n${note.cost}`.trim();
+      if (note) option.setAttribute("data-note", `${note.purpose}\n${note.cost}`.trim());
     }
   };
   // The list is made afresh each time that it opens.

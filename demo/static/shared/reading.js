@@ -12,6 +12,7 @@ export function visible(text) {
 }
 
 export class Reading {
+  /** @param {Trace} trace */
   constructor(trace) {
     this.trace = trace;
     this.tokens = trace.tokens;

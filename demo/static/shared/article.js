@@ -21,7 +21,7 @@ export class ArticleView {
       } else paragraph.append(gap);
 
       const span = document.createElement("span");
-      span.dataset.source = index;
+      span.dataset.source = String(index);
       span.textContent = reading.words[index];
       if (token.oov && token.read) span.classList.add("oov");
       if (reading.isHidden(index)) span.classList.add("hidden-source");
