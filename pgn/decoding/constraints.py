@@ -2,9 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from pgn.text.tokenizer import ends_sentence
 from pgn.text.vocabulary import PAD, START, STOP, UNK, ExtendedVocabulary
+
+
+class Choices(NamedTuple):
+    named: Sequence[int]  # these may come next, however unlikely
+    banned: set[int] | None  # so may any other word but these; with None, no other may
+    closing_word: int
 
 
 @dataclass(frozen=True)
@@ -15,6 +22,13 @@ class Constraints:
     block_repeats: bool = False
     allow_unknown: bool = False  # only a model that cannot copy has an excuse for [UNK]
     prefix: Sequence[int] = ()
+
+    def choices(self, words: Sequence[int]) -> Choices:
+        length, closing_word = len(words), self.closing_word(words)
+        if length < len(self.prefix):
+            return Choices([self.prefix[length]], None, closing_word)
+        stop = [STOP] if closing_word == STOP and length >= self.min_length else []
+        return Choices(stop, self.banned(words) if length < self.max_length else None, closing_word)
 
     def banned(self, words: Sequence[int]) -> set[int]:
         """The words that may not follow these. Stopping is a matter for `closing_word`."""

@@ -10,6 +10,7 @@ from torch import Tensor
 
 from pgn.models.protocol import Step, mixture
 from pgn.models.shapes import SourceIds
+from pgn.models.source import pad
 from pgn.text.vocabulary import STOP
 
 CANDIDATES = 5
@@ -27,14 +28,14 @@ class Decision(NamedTuple):
 
 
 class TopK:
-    """One step's likeliest words for each row, and one more word that the caller asks about."""
+    """One step's likeliest words for each row, and any more that the caller names."""
 
     def __init__(
         self,
         step: Step,
         source_ids: SourceIds,
         size: int,
-        forced: Sequence[int],
+        named: Sequence[Sequence[int]],
         top: int = CANDIDATES,
         force_p_gen: float | None = None,
     ) -> None:
@@ -46,7 +47,7 @@ class TopK:
             step = step._replace(p_gen=torch.full_like(step.p_gen, force_p_gen))
         final = mixture(step, source_ids, size + -size % _BLOCK)
         likeliest = _top_indices(final, min(max(top, CANDIDATES), size))
-        words = torch.cat([likeliest, likeliest.new_tensor(forced)[:, None]], 1)
+        words = torch.cat([likeliest, pad(named, likeliest.device)], 1)
         known = step.p_vocab.size(1)
         p_vocab = step.p_vocab.gather(1, words.clamp(max=known - 1)) * (words < known)
         probs = torch.where(words == STOP, p_stop[:, None], final.gather(1, words))
@@ -56,20 +57,21 @@ class TopK:
         ids, probs, self._p_vocab, self._p_gen = torch.stack(table).cpu().numpy()
         self._words: list[list[int]] = ids.astype(int).tolist()
         self._probs: list[list[float]] = probs.tolist()
+        self._top = likeliest.size(1)
         self._attention = step.attention
 
     def likeliest(self, row: int) -> list[tuple[int, float]]:
-        return list(zip(self._words[row][:-1], self._probs[row][:-1], strict=True))
+        return list(zip(self._words[row][: self._top], self._probs[row], strict=False))
 
-    def forced(self, row: int) -> tuple[int, float]:
-        return self._words[row][-1], self._probs[row][-1]
+    def prob(self, row: int, word: int) -> float:
+        return self._probs[row][self._words[row].index(word)]
 
     def decision(self, row: int, word: int) -> Decision:
         return Decision(
             word,
             p_gen=float(self._p_gen[row, 0]),
             p_vocab=dict(zip(self._words[row], self._p_vocab[row].tolist(), strict=True)),
-            candidates=self._words[row][:-1][:CANDIDATES],
+            candidates=self._words[row][: min(self._top, CANDIDATES)],
             attention=self._attention[row].cpu().numpy(),
         )
 

@@ -27,6 +27,6 @@ def force(
     decisions = []
     for previous, word in zip([START, *words], words, strict=False):
         step, state = model.step(state, source_ids.new_tensor([previous]))
-        top_k = TopK(step, source_ids, size, [word], force_p_gen=options.force_p_gen)
+        top_k = TopK(step, source_ids, size, [[word]], force_p_gen=options.force_p_gen)
         decisions.append(top_k.decision(0, word))
     return decisions

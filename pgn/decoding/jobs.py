@@ -1,4 +1,4 @@
-"""What the search is forced to do for one article."""
+"""What the search is asked to do for one article."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

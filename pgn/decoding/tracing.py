@@ -22,16 +22,17 @@ class Passage(NamedTuple):
 
 
 def write_summary(article: Article, passages: Sequence[Passage]) -> Written:
-    return article.write([list(_words(article, passage)) for passage in passages])
+    return _write(article, passages, [_chosen(article, passage) for passage in passages])
 
 
 def build_trace(article: Article, passages: Sequence[Passage], **provenance: Any) -> Trace:
-    prose = write_summary(article, passages)
+    chosen = [_chosen(article, passage) for passage in passages]
+    prose = _write(article, passages, chosen)
     steps: list[dict[str, Any]] = []
     sections = []
-    for passage in passages:
+    for passage, mixtures in zip(passages, chosen, strict=True):
         first = len(steps)
-        steps += _numbers(article, passage)
+        steps += _numbers(article, passage, mixtures)
         source = (passage.section.start, passage.section.stop)
         sections.append(Section(source=source, tokens=(first, len(steps))))
 
@@ -69,25 +70,43 @@ def _positions(article: Article, section: range) -> dict[int, list[int]]:
     return positions
 
 
-def _words(article: Article, passage: Passage) -> Iterator[Word]:
-    positions, place = _positions(article, passage.section), None
-    for step, decision in enumerate(passage.decisions):
-        word = decision.word
-        place = _place(_Mixed.of(decision, word, positions[word], passage.section.start), place)
-        given = passage.given[step].given if step < len(passage.given) else None
-        yield Word(passage.given[step].key if given else article.vocabulary.key(word), place, given)
+def _chosen(article: Article, passage: Passage) -> list["_Mixed"]:
+    """The mixture of each word that was written."""
+    positions, offset = _positions(article, passage.section), passage.section.start
+    return [_Mixed.of(d, d.word, positions[d.word], offset) for d in passage.decisions]
 
 
-def _numbers(article: Article, passage: Passage) -> Iterator[dict[str, Any]]:
+def _write(article: Article, passages: Sequence[Passage], chosen: list[list["_Mixed"]]) -> Written:
+    return article.write(
+        [list(_words(article, *pair)) for pair in zip(passages, chosen, strict=True)]
+    )
+
+
+def _words(article: Article, passage: Passage, mixtures: list["_Mixed"]) -> Iterator[Word]:
+    place = None
+    for step, (decision, mixed) in enumerate(zip(passage.decisions, mixtures, strict=True)):
+        place = _place(mixed, place)
+        given = passage.given[step] if step < len(passage.given) else None
+        yield (
+            given._replace(place=place)
+            if given
+            else Word(article.vocabulary.key(decision.word), place)
+        )
+
+
+def _numbers(
+    article: Article, passage: Passage, mixtures: list["_Mixed"]
+) -> Iterator[dict[str, Any]]:
     """Each decision as the fields of its summary token."""
     section = passage.section
     positions = _positions(article, section)
-    for decision in passage.decisions:
+    for decision, chosen in zip(passage.decisions, mixtures, strict=True):
         mixed = {
-            word: _Mixed.of(decision, word, positions[word], section.start)
-            for word in {decision.word, *decision.candidates}
+            word: chosen
+            if word == decision.word
+            else _Mixed.of(decision, word, positions[word], section.start)
+            for word in decision.candidates
         }
-        chosen = mixed[decision.word]
         yield {
             "id": decision.word,
             "p_gen": _significant(decision.p_gen),

@@ -39,7 +39,7 @@ def write_drafts(
 
     for _ in range(constraints[0].max_length):
         step, state = model.step(state, source_ids.new_tensor(previous))
-        top_k = TopK(step, source_ids, size, previous)
+        top_k = TopK(step, source_ids, size, [[]] * len(previous))
         for row, draft in enumerate(drafts):
             if previous[row] == STOP:
                 continue
