@@ -66,7 +66,7 @@ def ask(http, request):
 
 
 def resident_memory(app):
-    names = [name for name, path in bundled_models().items() if not read_config(path).backbone]
+    names = [name for name, path in bundled_models().items() if not read_config(path).is_pretrained]
     with httpx.Client(base_url=app.url, timeout=120) as http:
         for name in names:
             assert ask(http, {"text": example("long-read"), "model": name})["summary"]

@@ -105,8 +105,7 @@ class Service:
 
 def _abilities(model: OfferedModel) -> tuple[float, ...]:
     config = model.config
-    size = config.backbone.megabytes if config.backbone else 0
-    return size, config.can_copy, config.has_gate, config.has_coverage
+    return config.download_megabytes, config.can_copy, config.has_gate, config.has_coverage
 
 
 def _trace(outcome: Outcome) -> Trace:

@@ -4,14 +4,16 @@ from typing import Any
 
 from pgn import Trace
 from pgn.checking.findings import find_problems, mark_words
-from pgn.checkpoints.config import AnyConfig
+from pgn.checkpoints.config import CheckpointConfig
 
 View = dict[str, Any]
 
 _TAUGHT_GATE = "This gate was taught to prefer copying, where the LSTM’s learned it unaided."
 
 
-def inspector_view(trace: Trace, config: AnyConfig | None, with_findings: bool = False) -> View:
+def inspector_view(
+    trace: Trace, config: CheckpointConfig | None, with_findings: bool = False
+) -> View:
     """`config` is that of the trace's model, where it is known."""
     view = {
         "trace": trace.model_dump(mode="json"),
@@ -27,7 +29,7 @@ def inspector_view(trace: Trace, config: AnyConfig | None, with_findings: bool =
     return view
 
 
-def what_if_view(trace: Trace, config: AnyConfig | None) -> View:
+def what_if_view(trace: Trace, config: CheckpointConfig | None) -> View:
     """With `lacks`: for each what-if that cannot be run, the reason."""
     lacks: dict[str, str | None] = {}
     if config is None:
@@ -35,15 +37,15 @@ def what_if_view(trace: Trace, config: AnyConfig | None) -> View:
     if config and not config.has_gate:
         lacks["force_p_gen"] = _gate_note(trace.model, config)
     if config and not config.has_coverage:
-        reason = "’s backbone has none" if config.backbone else " was trained without it"
+        reason = "’s backbone has none" if config.is_pretrained else " was trained without it"
         lacks["coverage"] = f"{trace.model}{reason}."
     return {**inspector_view(trace, config), "lacks": lacks}
 
 
-def comparison_row(trace: Trace, config: AnyConfig, reference: str) -> View:
+def comparison_row(trace: Trace, config: CheckpointConfig, reference: str) -> View:
     from pgn.evaluation.rouge import rouge
 
-    trained = "Its pointer was trained" if config.backbone else "Trained"
+    trained = "Its pointer was trained" if config.is_pretrained else "Trained"
     return {
         "trace": trace.model_dump(mode="json", exclude={"tokens": {"__all__": {"candidates"}}}),
         "marks": mark_words(trace),
@@ -54,7 +56,7 @@ def comparison_row(trace: Trace, config: AnyConfig, reference: str) -> View:
 
 
 def model_note(
-    config: AnyConfig, device: str, seconds: float | None, download_megabytes: int
+    config: CheckpointConfig, device: str, seconds: float | None, download_megabytes: int
 ) -> View:
     """What the picker says of a model."""
     cost = f"Runs on {device}"
@@ -65,7 +67,7 @@ def model_note(
     return {"purpose": config.description, "cost": f"{cost}."}
 
 
-def _gate_note(name: str, config: AnyConfig) -> str | None:
+def _gate_note(name: str, config: CheckpointConfig) -> str | None:
     if not config.has_gate:
         return f"{name} has no gate: it only {'copies' if config.can_copy else 'generates'}."
-    return _TAUGHT_GATE if config.backbone else None
+    return _TAUGHT_GATE if config.is_pretrained else None

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pgn.checkpoints.catalogue import locate
-from pgn.checkpoints.store import load_checkpoint, prepare_for_decoding
+from pgn.checkpoints.store import load_checkpoint
 from pgn.decoding.article import Article, prepare_article
 from pgn.decoding.forced import force
 from pgn.decoding.jobs import Job, plan_jobs, read_summary
@@ -33,7 +33,7 @@ class Summarizer:
         self._checkpoint = load_checkpoint(locate(model))
         self._config = self._checkpoint.config
         self._model = self._checkpoint.model
-        prepare_for_decoding(self._model, self._device)
+        self._model.prepare_for_decoding(self._device)
 
     @property
     def weights(self) -> str:

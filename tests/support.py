@@ -14,7 +14,7 @@ from pgn.checkpoints.config import CheckpointConfig
 from pgn.checkpoints.store import save_checkpoint
 from pgn.cli import main
 from pgn.models.config import ModelConfig
-from pgn.models.pointer_generator import PointerGenerator
+from pgn.models.extensions import ExtendedPointerGenerator
 from pgn.options import Options
 from pgn.text.vocabulary import Vocabulary
 
@@ -51,10 +51,10 @@ def large_trace(folder, source_length, steps):
     return model.explain(text, ids)
 
 
-def tiny_model(seed=0, **switches):
+def tiny_model(seed=0, network=ExtendedPointerGenerator, **switches):
     sizes = {"embedding_size": 8, "encoder_size": 6, "decoder_size": 10, "attention_size": 7}
     torch.manual_seed(seed)
-    model = PointerGenerator(ModelConfig(vocabulary_size=len(VOCABULARY), **sizes, **switches))
+    model = network(ModelConfig(vocabulary_size=len(VOCABULARY), **sizes, **switches))
     for parameter in model.parameters():
         torch.nn.init.normal_(parameter, std=0.5)  # large enough for every term to matter
     return model.eval()

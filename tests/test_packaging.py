@@ -43,7 +43,7 @@ def test_the_spaces_front_matter_agrees_with_the_package():
     assert list(required["torch"].specifier.filter(["2.7", "2.13", "2.14"])) == ["2.13"]
 
     configs = map(read_config, bundled_models().values())
-    backbones = {config.backbone.name for config in configs if config.backbone}
+    backbones = {config.model.backbone.name for config in configs if config.is_pretrained}
     assert backbones <= set(space["models"])
     assert [line.split()[0] for line in space["preload_from_hub"]] == space["models"]
 

@@ -44,7 +44,8 @@ def test_a_summary_is_prose_that_explain_reproduces_from_its_text(bundled, name)
 
 
 @pytest.mark.parametrize(
-    "model", [name for name, path in bundled_models().items() if not read_config(path).backbone]
+    "model",
+    [name for name, path in bundled_models().items() if not read_config(path).is_pretrained],
 )
 def test_a_fresh_load_reproduces_the_stored_outputs(model):
     stored = json.loads((FILES / "summaries.json").read_text("utf-8"))[model]

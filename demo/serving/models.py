@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 from pgn import InputError, load_shared
 from pgn.checkpoints.catalogue import bundled_models, locate
-from pgn.checkpoints.config import AnyConfig, read_config
-from pgn.models.pretrained.download import is_downloaded
+from pgn.checkpoints.config import CheckpointConfig, read_config
 
 from .settings import Settings
 from .tasks import Outcome
@@ -21,21 +20,19 @@ class OfferedModel:
     name: str
     source: str  # a bundled name or a folder
     folder: Path
-    config: AnyConfig
+    config: CheckpointConfig
     device: str
     loads_at_start: bool
 
     @property
     def is_small(self) -> bool:
-        return self.config.backbone is None
+        return not self.config.is_pretrained
 
     @property
     def download_megabytes(self) -> int:
         """What its first use would fetch."""
-        backbone = self.config.backbone
-        if backbone is None or self.loads_at_start or is_downloaded(backbone):
-            return 0
-        return backbone.megabytes
+        is_ready = self.loads_at_start or not self.config.needs_download()
+        return 0 if is_ready else self.config.download_megabytes
 
     def load(self, device: str | None = None) -> "Summarizer":
         return load_shared(self.source, device or self.device)
@@ -62,7 +59,7 @@ def offered_models(settings: Settings) -> dict[str, OfferedModel]:
         name = Path(entry).absolute().name
         if name in models:
             raise InputError(f'PGN_MODELS has two models that would both be called "{name}".')
-        is_small = config.backbone is None
+        is_small = not config.is_pretrained
         models[name] = OfferedModel(
             name,
             entry if entry in bundled else str(folder),

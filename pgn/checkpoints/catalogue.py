@@ -4,8 +4,9 @@ import json
 import re
 from pathlib import Path
 
-from pgn.checkpoints.config import CONFIG_FILE, read_config
+from pgn.checkpoints.config import CONFIG_FILE, POINTS, read_config
 from pgn.errors import InputError
+from pgn.models.pretrained.download import download
 from pgn.runtime.assets import ASSETS
 
 DEFAULT_MODEL = "pgn-coverage"
@@ -18,7 +19,7 @@ def bundled_models(points: bool = False) -> dict[str, Path]:
     folders = [
         config.parent
         for config in (ASSETS / "models").glob(f"*/{CONFIG_FILE}")
-        if (json.loads(config.read_bytes())["architecture"] == "points") == points
+        if _holds_points(config.parent) == points
     ]
     folders.sort(key=lambda folder: (folder.name != DEFAULT_MODEL, folder.name))
     return {folder.name: folder for folder in folders}
@@ -26,38 +27,41 @@ def bundled_models(points: bool = False) -> dict[str, Path]:
 
 def describe(folder: Path) -> str:
     """What a model of either kind is for, and what it downloads."""
-    if folder in bundled_models(points=True).values():
+    if _holds_points(folder):
         return json.loads((folder / CONFIG_FILE).read_bytes())["description"]
     config = read_config(folder)
-    if backbone := config.backbone:
-        return f"{config.description} Downloads {backbone.megabytes:,} MB on first use."
+    if config.download_megabytes:
+        return f"{config.description} Downloads {config.download_megabytes:,} MB on first use."
     return config.description
 
 
-def locate(model: str | Path) -> Path:
+def locate(model: str | Path, points: bool = False) -> Path:
     """The folder of a bundled name, a local checkpoint or a Hugging Face repo id, in that order."""
-    bundled, path = bundled_models(), Path(model).expanduser()
+    bundled, path = bundled_models(points), Path(model).expanduser()
     if model in bundled:
         return bundled[str(model)]
+    if points and model in bundled_models():
+        raise InputError(f'"{model}" is a summarizer, not a model of points.')
     if model and path.is_dir():
         return path
     # "runs/typo" is a mistyped folder, not a repo, when there is a folder called "runs".
     if isinstance(model, str) and _REPO_ID.fullmatch(model) and not path.parent.is_dir():
-        return _download(model)
+        files = [CONFIG_FILE, "model.safetensors", "vocabulary.txt"]
+        return download(model, files, f'"{model}" is not a folder here, and could not be fetched')
     raise InputError(
         f'There is no model "{model}": give a checkpoint folder, a Hugging Face repo id,'
         f" or one of {', '.join(bundled)}."
     )
 
 
-def _download(repo_id: str) -> Path:
-    from huggingface_hub import snapshot_download
-
-    files = [CONFIG_FILE, "model.safetensors", "vocabulary.txt"]
+def is_model_of_points(name: str) -> bool:
+    """Whether a bundled name or a folder is one of those, and not a summarizer."""
+    folder = bundled_models(points=True).get(name, Path(name).expanduser())
     try:
-        return Path(snapshot_download(repo_id, allow_patterns=files))
-    except Exception as error:  # the client's errors share no base class
-        raise InputError(
-            f'"{repo_id}" is not a folder here, and could not be fetched from Hugging Face'
-            f" ({type(error).__name__})."
-        ) from error
+        return _holds_points(folder)
+    except (OSError, ValueError, KeyError, TypeError):
+        return False
+
+
+def _holds_points(folder: Path) -> bool:
+    return bool(json.loads((folder / CONFIG_FILE).read_bytes())["architecture"] == POINTS)

@@ -2,33 +2,54 @@
 
 import json
 from pathlib import Path
-from typing import ClassVar, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 
 from pgn.errors import InputError, first_problem
-from pgn.models.config import Backbone, HeadConfig, ModelConfig
+from pgn.models.config import NetworkConfig
+from pgn.models.pretrained.download import is_downloaded
+from pgn.models.registry import ARCHITECTURES, check_name
 from pgn.options import Options
 
 CONFIG_FILE = "config.json"
+POINTS = "points"  # the one architecture that is not a summarizer's
 
-Architecture = Literal["pointer-generator", "pointer-network"]
+ArchitectureName = Annotated[str, AfterValidator(check_name)]
 
 
-class _StoredConfig(BaseModel):
+class StoredConfig(BaseModel):
+    """What models of text and of points have in common."""
+
     model_config = ConfigDict(frozen=True)
 
     format_version: Literal[1] = 1
-    tokenizer_version: int
     description: str = ""
     training_minutes: float = 0.0  # with those of the checkpoint that it started from
+
+
+class CheckpointConfig(StoredConfig):
+    """A summarizer's. Its properties are all that the rest of the code asks of a kind of model."""
+
+    tokenizer_version: int
     relative_time: float = Field(default=1.0, gt=0)  # of a summary, against pgn-coverage's
     options: Options  # the decoding defaults that the published scores were measured with
+    architecture: ArchitectureName = "pointer-generator"
+    model: NetworkConfig
 
-
-class CheckpointConfig(_StoredConfig):
-    architecture: Architecture = "pointer-generator"
-    model: ModelConfig
+    @field_validator("model", mode="before")
+    @classmethod
+    def _read_model(cls, value: Any, info: ValidationInfo) -> Any:
+        architecture = ARCHITECTURES.get(info.data.get("architecture", ""))
+        return architecture.config.model_validate(value) if architecture else value
 
     @property
     def can_copy(self) -> bool:
@@ -36,38 +57,38 @@ class CheckpointConfig(_StoredConfig):
 
     @property
     def has_gate(self) -> bool:
-        return self.model.pointer and self.architecture == "pointer-generator"
+        return self.can_copy and ARCHITECTURES[self.architecture].can_generate
 
     @property
     def has_coverage(self) -> bool:
         return self.model.coverage
 
     @property
-    def backbone(self) -> None:
-        return None
-
-
-class HeadCheckpointConfig(_StoredConfig):
-    architecture: Literal["pointer-head"] = "pointer-head"
-    model: HeadConfig
-
-    can_copy: ClassVar[bool] = True
-    has_gate: ClassVar[bool] = True
-    has_coverage: ClassVar[bool] = False
+    def is_pretrained(self) -> bool:
+        """Whether its P_vocab is someone else's, so that it is large and was trained in part."""
+        return self.model.backbone is not None
 
     @property
-    def backbone(self) -> Backbone:
-        return self.model.backbone
+    def download_megabytes(self) -> int:
+        """What it needs beyond its own folder."""
+        return self.model.backbone.megabytes if self.model.backbone else 0
+
+    def needs_download(self) -> bool:
+        return self.model.backbone is not None and not is_downloaded(self.model.backbone)
 
 
-AnyConfig = CheckpointConfig | HeadCheckpointConfig
+Config = TypeVar("Config", bound=StoredConfig)
 
 
 def damaged(folder: Path, reason: str) -> InputError:
     return InputError(f"The checkpoint in {folder} is damaged: {reason}.")
 
 
-def read_config(folder: Path) -> AnyConfig:
+def read_config(folder: Path) -> CheckpointConfig:
+    return read_config_as(CheckpointConfig, folder)
+
+
+def read_config_as(kind: type[Config], folder: Path) -> Config:
     try:
         stored = json.loads((folder / CONFIG_FILE).read_bytes())
     except OSError:
@@ -79,11 +100,10 @@ def read_config(folder: Path) -> AnyConfig:
         raise InputError(f"{folder} is not a pgn checkpoint: {CONFIG_FILE} has no format_version.")
     if version > 1:
         raise InputError(f"The checkpoint in {folder} has format {version}, and needs a newer pgn.")
-    if stored.get("architecture") == "points":
+    if stored.get("architecture") == POINTS and kind is CheckpointConfig:
         raise InputError(f"{folder} is a model of points, not a summarizer: use `pgn points`.")
-    kind = (
-        HeadCheckpointConfig if stored.get("architecture") == "pointer-head" else CheckpointConfig
-    )
+    if stored.get("architecture") != POINTS and kind is not CheckpointConfig:
+        raise InputError(f"The checkpoint in {folder} is not a model of points.")
     try:
         return kind.model_validate(stored)
     except ValidationError as error:

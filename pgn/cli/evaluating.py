@@ -6,11 +6,10 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from pgn.checkpoints.catalogue import DEFAULT_MODEL
+from pgn.checkpoints.catalogue import DEFAULT_MODEL, is_model_of_points
 from pgn.cli.flags import ArticleColumn, Device, Model, SummaryColumn, with_decoding_flags
 from pgn.cli.points import Shortest, evaluate_points
 from pgn.errors import InputError
-from pgn.points.config import is_model_of_points
 from pgn.viz.terminal import note
 
 

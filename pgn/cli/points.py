@@ -2,9 +2,8 @@
 
 import json
 import sys
-from enum import Enum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -19,16 +18,6 @@ if TYPE_CHECKING:
 _LINES_AT_ONCE = 256
 
 
-class TaskName(str, Enum):
-    HULL = "hull"
-    TSP = "tsp"
-
-
-class Format(str, Enum):
-    TEXT = "text"
-    JSON = "json"
-
-
 Shortest = Annotated[
     bool | None,
     Option("--shortest/--likeliest", help="Which of the beam's tours to take.", show_default=False),
@@ -36,14 +25,14 @@ Shortest = Annotated[
 
 
 def points(
-    task: Annotated[TaskName, Argument(help="The convex hull, or a travelling salesman's tour.")],
+    task: Annotated[Task, Argument(help="The convex hull, or a travelling salesman's tour.")],
     file: Annotated[
         str, Argument(help='Lines of "x1 y1 x2 y2 ...", or - for standard input.')
     ] = "-",
     model: Annotated[str | None, Option(help="A checkpoint, in place of the bundled one.")] = None,
     output: Annotated[
-        Format, Option("--format", help="json adds each step's distribution.")
-    ] = Format.TEXT,
+        Literal["text", "json"], Option("--format", help="json adds each step's distribution.")
+    ] = "text",
     beam_size: Annotated[int | None, Option(help="1 is greedy.")] = None,
     shortest: Shortest = None,
     check: Annotated[
@@ -52,14 +41,14 @@ def points(
     device: Device = "auto",
 ) -> None:
     """Point out the convex hull or a tour of each line's points, with a Pointer Network."""
-    lines = _read(file, task.value)
+    lines = _read(file, task)
 
     from pgn.points.judging import exact_answer, judge
     from pgn.points.pointer import Pointer
 
-    pointer = Pointer(model or task.value, device)
-    if pointer.task != task.value:
-        raise InputError(f'"{model}" is a {pointer.task} model, not a {task.value} one.')
+    pointer = Pointer(model or task, device)
+    if pointer.task != task:
+        raise InputError(f'"{model}" is a {pointer.task} model, not a {task} one.')
     decoding = pointer.config.decoding.updated(beam_size, shortest)
     most, trained = max(len(line.problem.distinct) for line in lines), pointer.config.trained_sizes
     if most > trained[1]:
@@ -69,11 +58,11 @@ def points(
         batch = lines[start : start + _LINES_AT_ONCE]
         cycles = pointer.cycles([line.problem for line in batch], decoding)
         for (number, problem, reference), cycle in zip(batch, cycles, strict=True):
-            if check or task is TaskName.HULL:  # a true hull costs next to nothing
+            if check or task == "hull":  # a true hull costs next to nothing
                 reference = exact_answer(problem)
                 if reference is None:
                     note(f"Line {number:,}: Finding the shortest tour took too long.")
-            if output is Format.JSON:
+            if output == "json":
                 print(pointer.record(problem, cycle, reference, decoding).model_dump_json())
             else:
                 print(*problem.as_in_the_paper(cycle))

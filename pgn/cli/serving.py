@@ -6,7 +6,7 @@ from typer import Option
 
 from pgn.checkpoints.catalogue import DEFAULT_MODEL, bundled_models, describe
 from pgn.cli.flags import Device
-from pgn.viz.page import serve_page
+from pgn.runtime.assets import page_module
 
 
 def models() -> None:
@@ -29,4 +29,4 @@ def serve(
     open_browser: Annotated[bool, Option("--open", help="Open the page in a browser.")] = False,
 ) -> None:
     """Serve the web page, its API and its MCP tools. PGN_MODELS chooses the models."""
-    serve_page(host, port, device, open_browser)
+    page_module("server").serve(host, port, device, open_browser)

@@ -100,9 +100,9 @@ def _print(trace: Trace, output: Format, with_findings: bool = False) -> None:
     if output is Format.JSON:
         print(trace.to_json())
     elif output is Format.HTML:
-        from pgn.viz.page import standalone_html
+        from pgn.runtime.assets import page_module
 
-        print(standalone_html(trace, with_findings))
+        print(page_module("export").standalone_html(trace, with_findings))
     elif output is Format.ATTN_VIS:
         from pgn.io.attn_vis import to_attn_vis
 

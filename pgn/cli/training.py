@@ -60,10 +60,10 @@ def train(
         return train_head(data, out, head_recipe, article_column, device)
     recipe = PRESETS[preset].updated(changes)
 
-    from pgn.training import run
+    from pgn.training import text
     from pgn.training.data.splits import Columns
 
-    run.train(data, out, recipe, Columns(article_column, summary_column), init, device)
+    text.train(data, out, recipe, Columns(article_column, summary_column), init, device)
 
 
 def _parse_setting(setting: str) -> tuple[str, Any]:

@@ -8,7 +8,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from pgn.models.protocol import Step, mixture
+from pgn.models.pointer_generator import mixture
+from pgn.models.protocol import Step
 from pgn.models.shapes import SourceIds
 from pgn.models.source import pad
 from pgn.text.vocabulary import STOP

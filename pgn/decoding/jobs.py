@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pgn.checkpoints.config import AnyConfig
+from pgn.checkpoints.config import CheckpointConfig
 from pgn.decoding.article import Article
 from pgn.decoding.constraints import Constraints
 from pgn.errors import InputError
@@ -25,7 +25,7 @@ class Job(NamedTuple):
     given: list[Word]  # the prefix, if it came as text
 
 
-def plan_jobs(article: Article, options: Options, config: AnyConfig) -> list[Job]:
+def plan_jobs(article: Article, options: Options, config: CheckpointConfig) -> list[Job]:
     prefix, given = read_summary(article, options.prefix, "prefix")
     limit = options.max_length
     if len(article.sections) > 1:

@@ -1,12 +1,16 @@
 """The sizes and switches of each network. Reading them needs no torch."""
 
+from typing import ClassVar
+
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
 
-class ModelConfig(BaseModel):
-    """The defaults are See et al.'s pointer-generator: the paper's equations and nothing else."""
-
+class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class ModelConfig(Frozen):
+    """The defaults are See et al.'s pointer-generator: the paper's equations and nothing else."""
 
     pointer: bool = True  # without it, the attention baseline
     coverage: bool = False
@@ -18,29 +22,38 @@ class ModelConfig(BaseModel):
     attention_size: PositiveInt = 512
     max_source_length: PositiveInt = 400
 
-    # Our additions. docs/how-it-works.md gives the equation of each.
+    # Our additions, in extensions.py. docs/how-it-works.md gives the equation of each.
     continuation: bool = False  # attention favours the word after the span being copied
     selective_read: bool = False  # the decoder is told where in the article its last word stands
     source_features: bool = False  # the encoder is told each word's sentence number and frequency
     tied_embeddings: bool = False  # V' is the embedding table
     dropout: float = Field(default=0.0, ge=0.0, lt=1.0)
 
+    backbone: ClassVar[None] = None
 
-class Backbone(BaseModel):
+    @property
+    def output_size(self) -> int:
+        """Between V and V'."""
+        return self.embedding_size if self.tied_embeddings else self.decoder_size
+
+
+class Backbone(Frozen):
     """A pretrained summarizer that a checkpoint needs and does not hold."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     name: str  # a Hugging Face repo id or a folder
     megabytes: PositiveInt
 
 
-class HeadConfig(BaseModel):
+class HeadConfig(Frozen):
     """A pointer and gate over a frozen backbone."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    pointer: ClassVar[bool] = True
+    coverage: ClassVar[bool] = False
 
     backbone: Backbone
     task_prefix: str = ""
     max_source_length: PositiveInt  # without the prefix and the special tokens
     spread_rest: bool = False  # P_vocab's share outside the article is spread evenly over it
+
+
+NetworkConfig = ModelConfig | HeadConfig  # the "model" part of a config.json

@@ -1,8 +1,15 @@
-"""See, Liu and Manning (2017), "Get To The Point", in the paper's symbols.
+"""See, Liu and Manning (2017), "Get To The Point", from top to bottom, in the paper's symbols.
 
-One network is all three of the paper's models: `config.pointer` adds the gate to the attention
-baseline, and `config.coverage` adds coverage. Training and search share `decode`, so they cannot
-drift apart: training gives it a whole summary, and the search one word at a time.
+    encoder      h_i                 Encoder
+    attention    (1), (2), (11)      Attention, PointerGenerator.attend
+    coverage     (10)                PointerGenerator.attend
+    vocabulary   (3), (4)            PointerGenerator.predict
+    gate         (8)                 PointerGenerator.predict
+    mixture      (9)                 mixture
+    losses       (6), (12), (13)     negative_log_likelihood, coverage_loss, PointerGenerator.losses
+
+The numbers are the paper's. One network is all three of its models: `config.pointer` adds the gate
+to the attention baseline, and `config.coverage` adds coverage. What we added is in extensions.py.
 """
 
 from collections.abc import Sequence
@@ -11,27 +18,84 @@ from typing import NamedTuple
 import torch
 from jaxtyping import Float
 from torch import Tensor, nn
+from torch.nn.functional import logsigmoid, pad
 
-from pgn.models.attention import Attention, masked_log_softmax
 from pgn.models.config import ModelConfig
-from pgn.models.encoder import Encoder
-from pgn.models.matching import LONGEST_MATCH, longest_matches, match_lengths, shift_right
+from pgn.models.network import Losses, LossWeights, Network
 from pgn.models.protocol import Step
 from pgn.models.shapes import (
-    MatchLengths,
     RowIds,
     RowStates,
     SharedStates,
     SourceIds,
     SourceMask,
     SourceScores,
+    SourceStates,
     StepIds,
     StepsBySource,
     StepScores,
     StepStates,
 )
 from pgn.models.source import Source, SourceBatch, batch_sources
-from pgn.text.vocabulary import UNK
+from pgn.text.vocabulary import PAD, UNK
+
+# Stands in for log(0). Unlike -inf, it never turns a gradient into NaN.
+LOG_ZERO = -1e9
+
+
+class Encoder(nn.Module):
+    """A bidirectional LSTM over padded rows."""
+
+    def __init__(self, input_size: int, size: int) -> None:
+        super().__init__()
+        # Two LSTMs, since one bidirectional LSTM needs packed input to skip the padding,
+        # and packed input loses the fast CPU kernel.
+        self.rightward = nn.LSTM(input_size, size, batch_first=True)
+        self.leftward = nn.LSTM(input_size, size, batch_first=True)
+
+    def forward(self, inputs: SourceStates, lengths: RowIds) -> tuple[SourceStates, RowStates]:
+        """The states h_i, and the two directions' final states side by side."""
+        rows = torch.arange(inputs.size(0), device=inputs.device)
+        positions = torch.arange(inputs.size(1), device=inputs.device)
+        last = lengths - 1
+        # Reverses each row and leaves its padding at the end. Doing it twice undoes it.
+        mirrored = (last[:, None] - positions) % inputs.size(1)
+        mirrored = (mirrored + rows[:, None] * inputs.size(1)).flatten()
+
+        def mirror(states: Tensor) -> Tensor:
+            return states.flatten(0, 1).index_select(0, mirrored).view(states.shape)
+
+        rightward = self.rightward(inputs)[0]
+        leftward = mirror(self.leftward(mirror(inputs))[0])
+        final = torch.cat([rightward[rows, last], leftward[:, 0]], -1)
+        return torch.cat([rightward, leftward], -1), final
+
+
+class Attention(nn.Module):
+    """Additive attention (Bahdanau et al., 2015), with the paper's coverage term."""
+
+    def __init__(self, source_size: int, state_size: int, size: int, coverage: bool) -> None:
+        super().__init__()
+        self.W_h = nn.Linear(source_size, size, bias=False)
+        self.W_s = nn.Linear(state_size, size)  # its bias is the paper's b_attn
+        self.v = nn.Linear(size, 1, bias=False)
+        # From zero, so that adding coverage to a trained model changes nothing at first.
+        self.w_c = nn.Parameter(torch.zeros(size)) if coverage else None
+        self.tanh = torch.tanh_  # in place, since its input is the largest tensor of a step
+
+    def forward(self, keys: SharedStates, query: RowStates, c: SourceScores | None) -> SourceScores:
+        """One step's scores. The caller computes keys = W_h h and query = W_s s_t + b_attn."""
+        # (1)  e_ti = v . tanh(W_h h_i + W_s s_t + b_attn)
+        features = (keys[:, None] + query.view(len(keys), -1, 1, keys.size(-1))).flatten(0, 1)
+        # (11) e_ti = v . tanh(W_h h_i + W_s s_t + w_c c_ti + b_attn)
+        if self.w_c is not None and c is not None:
+            features.addcmul_(c[..., None].to(keys.dtype), self.w_c.to(keys.dtype))
+        return self.v(self.tanh(features)).squeeze(-1).float()
+
+
+def masked_log_softmax(scores: Tensor, visible: Tensor) -> Tensor:
+    """Masking comes first: zeroing after the softmax can leave nothing to normalise."""
+    return scores.masked_fill(~visible, LOG_ZERO).log_softmax(-1)
 
 
 class Memory(NamedTuple):
@@ -52,16 +116,20 @@ class DecoderState(NamedTuple):
     s: RowStates
     cell: RowStates
     coverage: SourceScores | None  # None when the model has none, or it is switched off
-    matches: SourceIds
+    matches: SourceIds | None = None  # not the paper's: see extensions.py
 
 
 class Decoded(NamedTuple):
+    """All that the mixture needs, in log space."""
+
     vocabulary_logits: Float[Tensor, "batch steps vocabulary"]
     log_attention: StepsBySource
     gate_logit: StepScores | None  # None in the baseline, which always generates
 
 
-class PointerGenerator(nn.Module):
+class PointerGenerator(Network):
+    """Training and search share `decode`, so they cannot drift apart."""
+
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
         self.config = config
@@ -69,121 +137,145 @@ class PointerGenerator(nn.Module):
 
         self.embedding = nn.Embedding(config.vocabulary_size, x_size)
         nn.init.normal_(self.embedding.weight, std=0.1)
-        self.encoder = Encoder(config)
-        self.bridge = nn.Linear(h_size, 2 * s_size)
+        self.encoder = Encoder(x_size, config.encoder_size)
+        self.bridge = nn.Linear(h_size, 2 * s_size)  # from the encoder's final states to s_0
         self.decoder = nn.LSTM(x_size, s_size, batch_first=True)
         self.attention = Attention(h_size, s_size, config.attention_size, config.coverage)
-        self.V = nn.Linear(s_size + h_size, x_size if config.tied_embeddings else s_size)
-        self.V_prime = nn.Linear(self.V.out_features, config.vocabulary_size)
+        self.V = nn.Linear(s_size + h_size, config.output_size)
+        self.V_prime = nn.Linear(config.output_size, config.vocabulary_size)
         self.gate = nn.Linear(h_size + s_size + x_size, 1) if config.pointer else None
 
-        # Our additions; each is off by default.
-        self.continuation = nn.Linear(s_size, LONGEST_MATCH + 1) if config.continuation else None
-        self.selective_read = nn.Linear(h_size, x_size, False) if config.selective_read else None
-        self.dropout = nn.Dropout(config.dropout)
-        if config.tied_embeddings:
-            self.V_prime.weight = self.embedding.weight
-
-    def known(self, ids: Tensor) -> Tensor:
-        """A word from the article's extension has no embedding, and is read as [UNK]."""
-        return ids.masked_fill(ids >= self.config.vocabulary_size, UNK)
-
     def embed(self, ids: Tensor) -> Tensor:
-        return self.dropout(self.embedding(self.known(ids)))
+        return self.embedding(known(ids, self.config.vocabulary_size))
+
+    def embed_article(self, source: SourceBatch) -> SourceStates:
+        return self.embed(source.ids)
 
     def encode(self, source: SourceBatch) -> DecoderState:
-        h, final = self.encoder.read(self.embed(source.ids), source)
+        h, final = self.encoder(self.embed_article(source), (source.ids != PAD).sum(1))
         s, cell = self.bridge(final).tanh().chunk(2, -1)
-        return DecoderState(
-            Memory(source.ids, source.visible, self.attention.W_h(h), h),
-            s,
-            cell,
-            coverage=torch.zeros_like(source.ids).float() if self.config.coverage else None,
-            matches=torch.zeros_like(source.ids),
-        )
+        c = torch.zeros_like(source.ids).float() if self.config.coverage else None
+        memory = Memory(source.ids, source.visible, self.attention.W_h(h), h)
+        return DecoderState(memory, s, cell, c)
 
     def decode(self, state: DecoderState, previous: StepIds) -> tuple[Decoded, DecoderState]:
-        """Run one decoder step for each column of `previous`, the words written so far."""
-        memory = state.memory
-        ids = memory.ids
-        if self.gate is None:  # the baseline writes [UNK], so it cannot know which word that was
-            ids, previous = self.known(ids), self.known(previous)
-        matches = match_lengths(ids, memory.visible, previous, state.matches)
-
+        """A decoder step for each column of `previous`: a whole summary, or a search's one word."""
         x = self.embed(previous)
-        if self.selective_read is not None:
-            x = x + self.selective_read(memory.weighted_sum(longest_matches(matches)))
+        s, state = self.advance(state, x)
+        log_a, state = self.attend(state, s)
+        return self.predict(state.memory, x, s, log_a), state
+
+    def advance(self, state: DecoderState, x: StepStates) -> tuple[StepStates, DecoderState]:
+        """The decoder's states s_t, from its inputs x_t."""
         initial = (state.s[None].contiguous(), state.cell[None].contiguous())
         s, (last_s, last_cell) = self.decoder(x, initial)
-
-        log_attention, coverage = self.attend(memory, s, state.coverage, matches)
-
-        # h*_t = sum_i a_ti h_i
-        context = memory.weighted_sum(log_attention.exp())
-
-        # P_vocab = softmax(V'(V [s_t, h*_t] + b) + b')
-        vocabulary_logits = self.V_prime(self.V(self.dropout(torch.cat([s, context], -1))))
-
-        # p_gen = sigmoid(w_h . h*_t + w_s . s_t + w_x . x_t + b_ptr)
-        gate_logit = None
-        if self.gate is not None:
-            gate_logit = self.gate(torch.cat([context, s, x], -1)).squeeze(-1).float()
-
-        after = DecoderState(memory, last_s[0], last_cell[0], coverage, matches[:, -1])
-        return Decoded(vocabulary_logits, log_attention, gate_logit), after
+        return s, state._replace(s=last_s[0], cell=last_cell[0])
 
     def attend(
-        self, memory: Memory, s: StepStates, coverage: SourceScores | None, matches: MatchLengths
-    ) -> tuple[StepsBySource, SourceScores | None]:
+        self, state: DecoderState, s: StepStates, bias: StepsBySource | None = None
+    ) -> tuple[StepsBySource, DecoderState]:
         """log a_t for each step, in turn, since coverage feeds each step into the next."""
-        if self.continuation is None:
-            bonuses = torch.zeros_like(matches)
-        else:
-            # Position i continues the match that ends at i - 1; s_t says how much that is worth.
-            bonuses = self.continuation(s).float().gather(-1, shift_right(matches))
+        c, log_a = state.coverage, []
+        for t, query in enumerate(self.attention.W_s(s).unbind(1)):
+            e = self.attention(state.memory.keys, query, c)
+            if bias is not None:  # the paper has none
+                e = e + bias[:, t]
+            # (2)  a_t = softmax(e_t)
+            log_a.append(masked_log_softmax(e, state.memory.visible))
+            # (10) c_t = sum of a_t' for t' < t
+            if c is not None:
+                c = c + log_a[t].exp()
+        return torch.stack(log_a, 1), state._replace(coverage=c)
 
-        rows = []
-        for query, bonus in zip(self.attention.W_s(s).unbind(1), bonuses.unbind(1), strict=True):
-            # a_t = softmax(e_t)
-            e = self.attention(memory.keys, query, coverage) + bonus
-            rows.append(masked_log_softmax(e, memory.visible))
-            # c_t = sum of a_t' for t' < t
-            if coverage is not None:
-                coverage = coverage + rows[-1].exp()
-        return torch.stack(rows, 1), coverage
+    def predict(
+        self, memory: Memory, x: StepStates, s: StepStates, log_a: StepsBySource
+    ) -> Decoded:
+        # (3)  h*_t = sum_i a_ti h_i
+        context = memory.weighted_sum(log_a.exp())
+        # (4)  P_vocab = softmax(V'(V [s_t, h*_t] + b) + b')
+        vocabulary_logits = self.V_prime(self.project(torch.cat([s, context], -1)))
+        if self.gate is None:
+            return Decoded(vocabulary_logits, log_a, None)
+        # (8)  p_gen = sigmoid(w_h . h*_t + w_s . s_t + w_x . x_t + b_ptr)
+        gate_logit = self.gate(torch.cat([context, s, x], -1)).squeeze(-1).float()
+        return Decoded(vocabulary_logits, log_a, gate_logit)
+
+    def project(self, features: Tensor) -> Tensor:
+        return self.V(features)
+
+    # For training.
 
     def forward(self, source: SourceBatch, previous: StepIds) -> Decoded:
-        """`previous` has a row for each article, or several side by side."""
-        state = self.repeat(self.encode(source), len(previous) // len(source.ids))
+        """Teacher forcing. `previous` has a row for each article, or several side by side."""
+        articles = len(source.ids)
+        state = self.repeat(self.encode(source), articles, len(previous) // articles)
         return self.decode(state, previous)[0]
 
-    def repeat(self, state: DecoderState, times: int) -> DecoderState:
-        articles = torch.arange(len(state.s), device=state.s.device)
-        return self.keep(state, articles, articles.repeat_interleave(times))
+    def losses(
+        self, output: Decoded, source: SourceIds, target: StepIds, weights: LossWeights
+    ) -> Losses:
+        likelihood = negative_log_likelihood(output, source, target)
+        coverage = coverage_loss(output.log_attention.exp())
+        # (13) loss_t = -log P(w*_t) + lambda sum_i min(a_ti, c_ti)
+        total = likelihood + weights.coverage * coverage if self.config.coverage else likelihood
+        return Losses(total, likelihood, coverage)
 
-    # The methods of `Steppable`.
+    # For the search: the methods of `Steppable`.
 
     def start(self, sources: Sequence[Source], beams: int, coverage: bool) -> DecoderState:
-        device = self.embedding.weight.device
-        state = self.encode(batch_sources(sources, device))
-        return self.repeat(state if coverage else state._replace(coverage=None), beams)
+        state = self.encode(batch_sources(sources, self.device))
+        state = state if coverage else state._replace(coverage=None)
+        return self.repeat(state, len(sources), beams)
 
     def step(self, state: DecoderState, previous: RowIds) -> tuple[Step, DecoderState]:
-        decoded, state = self.decode(state, previous[:, None])
-        attention = decoded.log_attention[:, 0].exp()
-        if decoded.gate_logit is None:
-            p_gen = torch.ones_like(attention[:, 0])
-        else:
-            p_gen = decoded.gate_logit[:, 0].sigmoid()
-        return Step(p_gen, decoded.vocabulary_logits[:, 0].softmax(-1), attention), state
+        (logits, log_a, gate_logit), state = self.decode(state, previous[:, None])
+        p_gen = torch.ones_like(log_a[..., 0]) if gate_logit is None else gate_logit.sigmoid()
+        return Step(p_gen[:, 0], logits[:, 0].softmax(-1), log_a[:, 0].exp()), state
 
     def reorder(self, state: DecoderState, rows: Tensor) -> DecoderState:
-        coverage = None if state.coverage is None else state.coverage[rows]
-        return DecoderState(
-            state.memory, state.s[rows], state.cell[rows], coverage, state.matches[rows]
-        )
+        by_row = (None if part is None else part[rows] for part in state[1:])
+        return DecoderState._make([state.memory, *by_row])
 
     def keep(self, state: DecoderState, articles: Tensor, rows: Tensor) -> DecoderState:
         ids, visible, keys, h = state.memory
         memory = Memory(ids[rows], visible[rows], keys[articles], h[articles])
         return self.reorder(state._replace(memory=memory), rows)
+
+
+def known(ids: Tensor, vocabulary_size: int) -> Tensor:
+    """An out-of-vocabulary (OOV) word has an id past the vocabulary's, and is read as [UNK]."""
+    return ids.masked_fill(ids >= vocabulary_size, UNK)
+
+
+def mixture(step: Step, source_ids: SourceIds, size: int) -> Float[Tensor, "batch extended"]:
+    """The final distribution, over `size` words: the vocabulary, then the article's OOV words."""
+    # (9)  P(w) = p_gen P_vocab(w) + (1 - p_gen) * sum of a_ti where w_i = w
+    p_gen = step.p_gen[:, None]
+    final = step.p_vocab.new_zeros(len(p_gen), size)
+    final[:, : step.p_vocab.size(1)] = p_gen * step.p_vocab
+    return final.scatter_add_(1, source_ids, (1 - p_gen) * step.attention)
+
+
+def negative_log_likelihood(decoded: Decoded, source: SourceIds, target: StepIds) -> StepScores:
+    """The mixture at the target alone, and in log space, so that a saturated gate stays finite."""
+    # (6)  loss_t = -log P(w*_t)
+    log_vocab = decoded.vocabulary_logits.log_softmax(-1)
+    size = log_vocab.size(-1)
+    log_vocab = log_vocab.gather(-1, known(target, size)[..., None])[..., 0].float()
+    if decoded.gate_logit is None:
+        return -log_vocab  # (5): the baseline can only learn to say [UNK]
+    generated = logsigmoid(decoded.gate_logit) + log_vocab.masked_fill(target >= size, LOG_ZERO)
+    copied = logsigmoid(-decoded.gate_logit) + log_p_copy(decoded.log_attention, source, target)
+    return -torch.logaddexp(generated, copied)
+
+
+def log_p_copy(log_a: StepsBySource, source: SourceIds, target: StepIds) -> StepScores:
+    """log of the sum of a_ti where w_i = w*_t."""
+    return log_a.masked_fill(source[:, None] != target[..., None], LOG_ZERO).logsumexp(-1)
+
+
+def coverage_loss(a: StepsBySource) -> StepScores:
+    """The attention that step t spends where earlier steps spent theirs."""
+    # (12) covloss_t = sum_i min(a_ti, c_ti)
+    c = pad(a[:, :-1].cumsum(1), (0, 0, 1, 0))
+    return torch.minimum(a, c).sum(-1)

@@ -10,8 +10,7 @@ import torch
 from jaxtyping import Bool, Float
 from torch import Tensor, nn
 
-from pgn.models.attention import Attention, masked_log_softmax
-from pgn.models.bilstm import BiLSTM
+from pgn.models.pointer_generator import Attention, Encoder, masked_log_softmax
 from pgn.models.shapes import RowIds, RowStates, SourceStates, StepStates
 
 # The end token stands before the inputs, so choice i is input i counting from 1, as in the paper.
@@ -27,6 +26,9 @@ class PointerState(NamedTuple):
     s: RowStates
     cell: RowStates
 
+    def reordered(self, rows: Tensor) -> "PointerState":
+        return self._replace(s=self.s[rows], cell=self.cell[rows])
+
 
 class PointerNetwork(nn.Module):
     def __init__(
@@ -34,7 +36,7 @@ class PointerNetwork(nn.Module):
     ) -> None:
         super().__init__()
         self.end = nn.Parameter(0.1 * torch.randn(input_size))
-        self.encoder = BiLSTM(input_size, encoder_size)
+        self.encoder = Encoder(input_size, encoder_size)
         self.bridge = nn.Linear(2 * encoder_size, 2 * decoder_size)
         self.decoder = nn.LSTM(input_size, decoder_size, batch_first=True)
         self.attention = Attention(2 * encoder_size, decoder_size, attention_size, coverage=False)

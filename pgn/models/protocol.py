@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol, TypeVar
 from jaxtyping import Float
 from torch import Tensor
 
-from pgn.models.shapes import RowIds, RowScores, SourceIds, SourceScores
+from pgn.models.shapes import RowIds, RowScores, SourceScores
 from pgn.models.source import Source
 
 State = TypeVar("State")
@@ -33,11 +33,3 @@ class Steppable(Protocol[State]):
 
     def keep(self, state: State, articles: Tensor, rows: Tensor) -> State:
         """Like `reorder`, but only these articles go on, since the others are finished."""
-
-
-def mixture(step: Step, source_ids: SourceIds, size: int) -> Float[Tensor, "batch extended"]:
-    """P(w) = p_gen P_vocab(w) + (1 - p_gen) * sum of a_ti where w_i = w, for `size` words."""
-    p_gen = step.p_gen[:, None]
-    final = step.p_vocab.new_zeros(len(p_gen), size)
-    final[:, : step.p_vocab.size(1)] = p_gen * step.p_vocab
-    return final.scatter_add_(1, source_ids, (1 - p_gen) * step.attention)

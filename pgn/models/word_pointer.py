@@ -8,13 +8,20 @@ from torch import Tensor, nn
 from torch.nn.functional import pad
 
 from pgn.models.config import ModelConfig
-from pgn.models.encoder import SourceFeatures
-from pgn.models.matching import LONGEST_MATCH, longest_matches, match_lengths, shift_right
+from pgn.models.extensions import (
+    LONGEST_MATCH,
+    SourceFeatures,
+    continuation_bias,
+    longest_matches,
+    match_lengths,
+)
+from pgn.models.network import Losses, LossWeights, Network
+from pgn.models.pointer_generator import coverage_loss, known, log_p_copy
 from pgn.models.pointer_network import END, Choices, PointerNetwork, PointerState
 from pgn.models.protocol import Step
 from pgn.models.shapes import RowIds, SourceIds, SourceMask, StepIds
 from pgn.models.source import Source, SourceBatch, batch_sources
-from pgn.text.vocabulary import PAD, SPECIALS, UNK
+from pgn.text.vocabulary import PAD, SPECIALS, STOP
 
 
 class WordPointerState(NamedTuple):
@@ -24,7 +31,7 @@ class WordPointerState(NamedTuple):
     matches: SourceIds
 
 
-class WordPointer(nn.Module):
+class WordPointer(Network):
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
         self.config = config
@@ -42,8 +49,7 @@ class WordPointer(nn.Module):
         self.dropout = nn.Dropout(config.dropout)
 
     def embed(self, ids: Tensor) -> Tensor:
-        known = ids.masked_fill(ids >= self.config.vocabulary_size, UNK)
-        return self.dropout(self.embedding(known))
+        return self.dropout(self.embedding(known(ids, self.config.vocabulary_size)))
 
     def encode(self, source: SourceBatch) -> WordPointerState:
         words = self.embed(source.ids)
@@ -66,7 +72,7 @@ class WordPointer(nn.Module):
 
         bonus = None
         if self.continuation is not None:
-            bonus = pad(self.continuation(s).float().gather(-1, shift_right(matches)), (1, 0))
+            bonus = pad(continuation_bias(self.continuation(s), matches), (1, 0))
         allowed = pad(state.visible, (1, 0), value=True)[:, None]
         log_probs = self.network.point(pointer, s, allowed, bonus)
         return log_probs, state._replace(pointer=pointer, matches=matches[:, -1])
@@ -74,13 +80,17 @@ class WordPointer(nn.Module):
     def forward(self, source: SourceBatch, previous: StepIds) -> Choices:
         return self.decode(self.encode(source), previous)[0]
 
+    def losses(
+        self, output: Choices, source: SourceIds, target: StepIds, weights: LossWeights
+    ) -> Losses:
+        # The end token is a Pointer Network's way to say [STOP].
+        likelihood = -log_p_copy(output, pad(source, (1, 0), value=STOP), target)
+        return Losses(likelihood, likelihood, coverage_loss(output.exp()))
+
     # The methods of `Steppable`.
 
     def start(self, sources: Sequence[Source], beams: int, coverage: bool) -> WordPointerState:
-        device = self.embedding.weight.device
-        articles = torch.arange(len(sources), device=device)
-        state = self.encode(batch_sources(sources, device))
-        return self.keep(state, articles, articles.repeat_interleave(beams))
+        return self.repeat(self.encode(batch_sources(sources, self.device)), len(sources), beams)
 
     def step(self, state: WordPointerState, previous: RowIds) -> tuple[Step, WordPointerState]:
         log_probs, state = self.decode(state, previous[:, None])
@@ -89,7 +99,7 @@ class WordPointer(nn.Module):
         return Step(nothing[:, 0], nothing, attention=probs[:, 1:], p_end=probs[:, END]), state
 
     def reorder(self, state: WordPointerState, rows: Tensor) -> WordPointerState:
-        pointer = state.pointer._replace(s=state.pointer.s[rows], cell=state.pointer.cell[rows])
+        pointer = state.pointer.reordered(rows)
         return WordPointerState(state.ids[rows], state.visible[rows], pointer, state.matches[rows])
 
     def keep(self, state: WordPointerState, articles: Tensor, rows: Tensor) -> WordPointerState:

@@ -68,9 +68,9 @@ def format_rows(rows: list[Row]) -> str:
 def _solve(problem: Problem) -> Cycle:
     distinct = problem.distinct
     points = problem.points[distinct]
-    if problem.task == "hull":
-        return [distinct[index] for index in true_hull(points)]
-    return [distinct[index] for index in searched_tour(points, seconds=4e-6 * len(points) ** 2)]
+    seconds = 4e-6 * len(points) ** 2
+    cycle = true_hull(points) if problem.task == "hull" else searched_tour(points, seconds)
+    return [distinct[index] for index in cycle]
 
 
 def _hull_figures(answers: list[tuple[Problem, Cycle, Cycle]]) -> Row:

@@ -23,8 +23,7 @@ def exact_answer(problem: Problem, seconds: float = 30) -> Cycle | None:
     """None for a tour that cannot be proved shortest in that time."""
     distinct = problem.distinct
     points = problem.points[distinct]
-    is_hull = problem.task == "hull"
-    cycle = true_hull(points) if is_hull else shortest_tour(points, seconds)
+    cycle = true_hull(points) if problem.task == "hull" else shortest_tour(points, seconds)
     return cycle and [distinct[index] for index in cycle]
 
 

@@ -1,11 +1,15 @@
 """The Pointer Network, given points to point at."""
 
+from pathlib import Path
+
 import torch
 from torch import nn
 
+from pgn.checkpoints.config import read_config_as
+from pgn.checkpoints.store import Weights, refusing_huge_sizes
 from pgn.models.pointer_network import Choices, PointerNetwork, PointerState
 from pgn.models.shapes import StepIds
-from pgn.points.config import ModelConfig
+from pgn.points.config import ModelConfig, PointsConfig
 from pgn.points.geometric_bias import Coordinates, GeometricBias
 from pgn.points.partial_tour import PartialTour
 
@@ -47,3 +51,12 @@ class PointsModel(nn.Module):
         if self.bonus is not None:
             bonus = self.bonus(points, by_set, allowed).view(tour.visited.shape)
         return self.pointer.point(state, s, allowed.view(tour.visited.shape), bonus), state
+
+
+def load_model(folder: Path) -> tuple[PointsConfig, PointsModel, str]:
+    """With the hash of its weights."""
+    config, weights = read_config_as(PointsConfig, folder), Weights(folder)
+    with refusing_huge_sizes(folder):
+        model = PointsModel(config.model)
+    weights.load_into(model)
+    return config, model.eval(), weights.hash

@@ -7,29 +7,26 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from pgn.checkpoints.catalogue import locate
 from pgn.models.pointer_network import END
-from pgn.points.checkpoint import load_checkpoint, locate_checkpoint
 from pgn.points.config import Decoding
 from pgn.points.geometry import Cycle, left_to_right
 from pgn.points.judging import judge
+from pgn.points.model import load_model
 from pgn.points.problem import Problem
 from pgn.points.record import Check, Record, Step
 from pgn.points.search import search
 from pgn.runtime.devices import choose_device
-from pgn.runtime.packing import can_pack, pack
+from pgn.runtime.packing import place
 
 _POINTS_AT_ONCE = 8_192  # over all the beams of a batch
 
 
 class Pointer:
     def __init__(self, name: str | Path, device: str = "auto") -> None:
-        checkpoint = load_checkpoint(locate_checkpoint(name))
-        self.name, self.weights = str(name), checkpoint.weights_hash
-        self.config, self.task = checkpoint.config, checkpoint.config.model.task
-        self.device = choose_device(device)
-        self.model = checkpoint.model.to(self.device)
-        if self.device.type == "cpu" and can_pack():
-            pack(self.model)
+        self.config, self.model, self.weights = load_model(locate(name, points=True))
+        self.name, self.task, self.device = str(name), self.config.model.task, choose_device(device)
+        place(self.model, self.device)
 
     def cycles(self, problems: list[Problem], decoding: Decoding) -> list[Cycle]:
         """The points that the network chose for each problem, in the order that it chose them."""

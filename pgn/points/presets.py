@@ -1,11 +1,6 @@
 """Training recipes, as data."""
 
-from pydantic import (
-    Field,
-    PositiveFloat,
-    PositiveInt,
-    model_validator,
-)
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from pgn.points.config import MAX_POINTS, MIN_POINTS, Decoding, ModelConfig
 from pgn.training.settings import Schedule

@@ -5,21 +5,16 @@ Indices count from 1 in the user's order, and 0 is the end token.
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
-
+from pgn.models.config import Frozen
 from pgn.points.config import Decoding, Task
 
 
-class _Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-
-class Step(_Frozen):
+class Step(Frozen):
     choice: int
     probabilities: list[float]  # of the end token, then of each point
 
 
-class Check(_Frozen):
+class Check(Frozen):
     reference: list[int]
     is_right: bool
     ratio: float  # the answer's area or length, over the reference's
@@ -28,7 +23,7 @@ class Check(_Frozen):
     message: str
 
 
-class Record(_Frozen):
+class Record(Frozen):
     format_version: Literal[1] = 1
     task: Task
     model: str

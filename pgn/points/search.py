@@ -4,7 +4,7 @@ import torch
 from jaxtyping import Float, Int
 from torch import Tensor
 
-from pgn.models.attention import LOG_ZERO
+from pgn.models.pointer_generator import LOG_ZERO
 from pgn.models.pointer_network import END
 from pgn.models.shapes import StepIds
 from pgn.points.config import Decoding
@@ -17,9 +17,7 @@ from pgn.points.partial_tour import PartialTour
 def search(model: PointsModel, points: Coordinates, decoding: Decoding) -> StepIds:
     """The choices for each set: indices from 1, then END, which also pads."""
     sets, count, width, device = len(points), points.size(1), decoding.beam_size, points.device
-    state = model.encode(points)
-    s, cell = (field.repeat_interleave(width, 0) for field in (state.s, state.cell))
-    state = state._replace(s=s, cell=cell)
+    state = model.encode(points).reordered(torch.arange(sets * width, device=device) // width)
     tour = PartialTour.empty(sets * width, count, device)
     paths = torch.empty(sets * width, 0, dtype=torch.long, device=device)
     first_rows = torch.arange(sets, device=device)[:, None] * width
@@ -33,7 +31,7 @@ def search(model: PointsModel, points: Coordinates, decoding: Decoding) -> StepI
         extended = scores[..., None] + log_probabilities.view(sets, width, -1)
         scores, best = extended.flatten(1).topk(width)
         parents, choices = (first_rows + best // (count + 1)).flatten(), best % (count + 1)
-        state = state._replace(s=state.s[parents], cell=state.cell[parents])
+        state = state.reordered(parents)
         tour = PartialTour(*(field[parents] for field in tour)).after(choices.flatten())
         paths = torch.cat([paths[parents], tour.last], 1)
 

@@ -2,9 +2,6 @@
 
 from torch import Tensor, nn
 
-from pgn.models.pretrained.pointer import PretrainedPointer
-from pgn.models.pretrained.transformer import Layer
-
 
 class HalfLinear(nn.Module):
     """Multiplies in float16 and answers in float32, in which sums, norms and softmaxes are safe."""
@@ -19,15 +16,8 @@ class HalfLinear(nn.Module):
         return y if self.bias is None else y + self.bias
 
 
-def halve(model: PretrainedPointer) -> None:
-    # T5's unnormalised states outgrow float16 as they leave a feed-forward part.
-    kept = {
-        part.feed_forward.down
-        for part in model.modules()
-        if isinstance(part, Layer) and part.norm_first
-    }
-    kept |= set(model.head.modules())
+def halve(model: nn.Module, keep: set[nn.Module]) -> None:
     for parent in list(model.modules()):
         for name, layer in parent.named_children():
-            if isinstance(layer, nn.Linear) and layer not in kept:
+            if isinstance(layer, nn.Linear) and layer not in keep:
                 setattr(parent, name, HalfLinear(layer))

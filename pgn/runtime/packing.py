@@ -1,4 +1,4 @@
-"""Quicker layers for decoding on a CPU.
+"""Weight packing: quicker layers for decoding on a CPU.
 
 A search multiplies a few rows by every weight at every step, so its time goes on reading weights.
 Packed once, in float16, they are half as much to read. Sums stay in float32, and each row's result
@@ -9,8 +9,6 @@ import platform
 
 import torch
 from torch import Tensor, nn
-
-from pgn.models.attention import Attention
 
 _SMALLEST_WORTH_PACKING = 64 * 64
 
@@ -56,11 +54,18 @@ def can_pack() -> bool:
     return has_avx2 and has_kernels and torch.backends.quantized.engine in {"x86", "fbgemm"}
 
 
+def place(model: nn.Module, device: torch.device) -> None:
+    """Move a model to where it will decode, packed if that device can use it."""
+    if device.type == "cpu" and can_pack():
+        pack(model)
+    model.to(device)
+
+
 def pack(model: nn.Module) -> None:
     """Swap in the packed layers. The model can no longer be trained, saved or moved."""
-    if isinstance(model, Attention):
+    if getattr(model, "tanh", None) is torch.tanh_:  # additive attention
         # tanh(x) = 2 sigmoid(2x) - 1, and a softmax ignores the constant. It takes a third as long.
-        model.tanh = torch.sigmoid_
+        model.tanh = torch.sigmoid_  # type: ignore[assignment]
         for parameter in model.parameters():
             parameter.data *= 2
     for name, layer in model.named_children():

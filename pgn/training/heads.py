@@ -1,20 +1,18 @@
 """Fitting a pointer head to a T5 or BART checkpoint."""
 
-import hashlib
-import json
 import random
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from dataclasses import dataclass
+from itertools import islice, repeat
 from pathlib import Path
+from typing import Any
 
 import torch
-from rich.console import Console
-from rich.progress import track
+from torch import Tensor, nn, optim
 
-from pgn.checkpoints.config import CONFIG_FILE, HeadCheckpointConfig
-from pgn.checkpoints.store import prepare_for_decoding, save_weights
+from pgn.checkpoints.config import CheckpointConfig
 from pgn.decoding.article import prepare_article
 from pgn.errors import InputError
 from pgn.io.rows import text_field
@@ -22,142 +20,98 @@ from pgn.models.config import Backbone, HeadConfig
 from pgn.models.pretrained.conversion import load_pretrained
 from pgn.models.pretrained.download import fetch, weights_megabytes
 from pgn.models.pretrained.head import PointerHead
+from pgn.models.pretrained.losses import head_losses
 from pgn.models.pretrained.pointer import PretrainedPointer
 from pgn.models.source import Source
 from pgn.runtime.devices import choose_device
+from pgn.runtime.distributed import DistributedContext
 from pgn.text.tokenizer import TOKENIZER_VERSION
-from pgn.training.data.distillation_cache import load_lesson, make_lessons, save_lesson
+from pgn.training.data.distillation_cache import fill_cache, load_summary
 from pgn.training.data.splits import Columns, Split, find_splits
-from pgn.training.head_losses import head_losses
-from pgn.training.loop import METRICS_FILE, plot_metrics
+from pgn.training.loop import Task, fit, refuse_overwriting
 from pgn.training.presets import HeadRecipe
 
-_BATCH = 16
-_REPORTS = 10
 
-
-def train_head(data: Path, out: Path, recipe: HeadRecipe, column: str, device_name: str) -> None:
-    """Nearly all the time goes on the backbone, so a stopped run resumes from its cache."""
-    if (out / CONFIG_FILE).exists():
-        raise InputError(
-            f"{out} holds a model that training would overwrite: choose another --out."
-        )
+def train_head(data: Path, out: Path, recipe: HeadRecipe, column: str, device: str) -> None:
+    """Nearly all the time goes on the backbone, whose outputs are cached for the next run."""
+    refuse_overwriting(out)
     splits = find_splits(data, Columns(column))
-    started, device = time.monotonic(), choose_device(device_name)
-    console = Console(stderr=True, markup=False, highlight=False)
+    started, world = time.monotonic(), DistributedContext(choose_device(device))
     folder = fetch(recipe.backbone)
+    name = str(folder.resolve()) if Path(recipe.backbone).is_dir() else recipe.backbone
     pretrained = load_pretrained(folder, recipe.backbone)
     torch.manual_seed(recipe.seed)
     model = PretrainedPointer(pretrained, pretrained.task_prefix, recipe.spread_rest)
-    is_local = Path(recipe.backbone).is_dir()
+    longest = min(recipe.input_length, pretrained.longest_input)
     config = HeadConfig(
-        backbone=Backbone(
-            name=str(folder.resolve()) if is_local else recipe.backbone,
-            megabytes=weights_megabytes(folder),
-        ),
+        backbone=Backbone(name=name, megabytes=weights_megabytes(folder)),
         task_prefix=pretrained.task_prefix,
         spread_rest=recipe.spread_rest,
-        max_source_length=min(recipe.input_length, pretrained.longest_input)
-        - len(model.before)
-        - 1,
+        max_source_length=longest - len(model.before) - 1,
     )
-    prepare_for_decoding(model, device)
+    model.prepare_for_decoding(world.device)
 
-    def lessons(split: Split, count: int) -> list[Path]:
-        sources = list(islice(_sources(split, column, model, config, recipe), count))
-        if not sources:
+    def sources(split: Split) -> Iterator[Source]:
+        for row in split.rows():
+            with suppress(InputError):
+                text = text_field(row if isinstance(row, dict) else {}, column)
+                if not text.islower():  # a backbone expects case, and is not itself without it
+                    window = config.max_source_length
+                    article = prepare_article(text, model.vocabulary, window, recipe.options)
+                    yield article.source(article.sections[0])
+
+    def cached(split: Split, count: int) -> list[Path]:
+        if not (chosen := list(islice(sources(split), count))):
             raise InputError(f'No row of {split.name} has an article in "{column}".')
-        return _cached(model, config, sources, recipe, out.parent / "cache", console)
+        lengths = (recipe.options.min_length, recipe.max_summary_length)
+        return fill_cache(out.parent / "cache" / "lessons", model, config, chosen, lengths)
 
-    training = lessons(splits[0], recipe.articles)
-    validation = lessons(splits[1], recipe.validation_size)
-    out.mkdir(parents=True, exist_ok=True)
-    with (out / METRICS_FILE).open("w") as file:
-        for metrics in _fit(model.head, training, validation, recipe, device, console):
-            print(json.dumps(metrics), file=file)
-            console.print(", ".join(f"{name} {value:g}" for name, value in metrics.items()))
-    stored = HeadCheckpointConfig(
+    training, validation = map(cached, splits, (recipe.articles, recipe.validation_size))
+    stored = CheckpointConfig(
+        architecture="pointer-head",
         tokenizer_version=TOKENIZER_VERSION,
         description=recipe.description,
-        training_minutes=round((time.monotonic() - started) / 60, 1),
+        training_minutes=(time.monotonic() - started) / 60,
         relative_time=recipe.relative_time,
         options=recipe.options,
         model=config,
     )
-    save_weights(out, stored, model.head)
-    plot_metrics(out)
-    console.print(f"The model is in {out}.")
+    task = HeadTask(recipe, model.head, world, stored, None, training, validation)
+    fit(task, out, [path.name for path in training])
 
 
-def _sources(
-    split: Split,
-    column: str,
-    model: PretrainedPointer,
-    config: HeadConfig,
-    recipe: HeadRecipe,
-) -> Iterator[Source]:
-    for row in split.rows():
-        with suppress(InputError):
-            text = text_field(row if isinstance(row, dict) else {}, column)
-            # A backbone expects case, and is not itself without it.
-            if not text.islower():
-                window = config.max_source_length
-                article = prepare_article(text, model.vocabulary, window, recipe.options)
-                yield article.source(article.sections[0])
+@dataclass(frozen=True)
+class HeadTask(Task):
+    """Distillation. A batch is one of the backbone's own summaries, from the cache."""
 
+    recipe: HeadRecipe
+    model: PointerHead
+    training: list[Path]
+    validation: list[Path]
 
-def _cached(
-    model: PretrainedPointer,
-    config: HeadConfig,
-    sources: Sequence[Source],
-    recipe: HeadRecipe,
-    cache: Path,
-    console: Console,
-) -> list[Path]:
-    lengths = (recipe.options.min_length, recipe.max_summary_length)
-    identity = (config.backbone, config.task_prefix, lengths)
-    names = (hashlib.sha256(repr((identity, s.ids)).encode()).hexdigest() for s in sources)
-    paths = [cache / "lessons" / f"{name[:16]}.safetensors" for name in names]
-    paths[0].parent.mkdir(parents=True, exist_ok=True)
-    missing = [pair for pair in zip(paths, sources, strict=True) if not pair[0].exists()]
-    starts = range(0, len(missing), _BATCH)
-    for start in track(starts, "Running the backbone", console=console, disable=not missing):
-        targets, batch = zip(*missing[start : start + _BATCH], strict=True)
-        for path, lesson in zip(targets, make_lessons(model, batch, *lengths), strict=True):
-            save_lesson(path, lesson)
-    return paths
+    def optimizers(self) -> list[optim.Optimizer]:
+        # There are many of these, and each adds to the same score.
+        wide = [self.model.omega, self.model.w_s]
+        narrow = [p for p in self.model.parameters() if not any(p is other for other in wide)]
+        groups: list[dict[str, Any]] = [{"params": narrow}, {"params": wide, "scale": 0.1}]
+        return [optim.Adam(groups)]
 
+    def batches(self) -> Iterator[Path]:
+        return map(random.Random(self.recipe.seed).choice, repeat(self.training))
 
-def _fit(
-    head: PointerHead,
-    training: list[Path],
-    validation: list[Path],
-    recipe: HeadRecipe,
-    device: torch.device,
-    console: Console,
-) -> Iterator[dict[str, float]]:
-    """A step is one summary."""
+    def losses(self, path: Path) -> Tensor:
+        """The weighted total, and then its three terms."""
+        teacher = load_summary(path, self.world.device)
+        terms = torch.stack(head_losses(self.model, teacher, self.recipe.sure)).mean(1)
+        weights = terms.new_tensor([1, self.recipe.gate_weight, self.recipe.pointer_weight])
+        return torch.stack([terms @ weights, *terms])
 
-    def losses(path: Path) -> torch.Tensor:
-        return torch.stack(head_losses(head, load_lesson(path, device), recipe.sure)).mean(1)
+    def backward(self, model: nn.Module, batch: Path) -> float:
+        total = self.losses(batch)[0]
+        total.backward()
+        return total.item()
 
-    # There are many of these, and each adds to the same score.
-    wide = [head.omega, head.w_s]
-    narrow = [p for p in head.parameters() if not any(p is other for other in wide)]
-    rate = recipe.learning_rate
-    optimizer = torch.optim.Adam(narrow, rate)
-    optimizer.add_param_group({"params": wide, "lr": rate / 10})
-    schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, recipe.steps)
-    weights = torch.tensor([1, recipe.gate_weight, recipe.pointer_weight], device=device)
-    order = random.Random(recipe.seed)
-    for step in track(range(1, recipe.steps + 1), "Fitting the head", console=console):
-        (losses(order.choice(training)) @ weights).backward()
-        torch.nn.utils.clip_grad_norm_(head.parameters(), 1.0)
-        optimizer.step()
-        optimizer.zero_grad()
-        schedule.step()
-        if step % -(-recipe.steps // _REPORTS) == 0 or step == recipe.steps:
-            with torch.no_grad():
-                means = torch.stack([losses(path) for path in validation]).mean(0).tolist()
-            names = ("validation_divergence", "validation_gate_loss", "validation_pointer_loss")
-            yield {"step": step} | {n: round(mean, 4) for n, mean in zip(names, means, strict=True)}
+    def validate(self, step: int) -> dict[str, float]:
+        means = torch.stack([self.losses(path) for path in self.validation]).mean(0).tolist()
+        names = ("loss", "divergence", "gate_loss", "pointer_loss")
+        return {f"validation_{name}": mean for name, mean in zip(names, means, strict=True)}

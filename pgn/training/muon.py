@@ -3,10 +3,10 @@
 torch has one too, but it works in bfloat16, which is thirty times slower on a CPU that lacks it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import torch
-from torch import Tensor, optim
+from torch import Tensor, nn, optim
 
 from pgn.runtime.devices import has_bfloat16
 
@@ -29,6 +29,17 @@ class Muon(optim.Optimizer):
                 matrix *= 1 - group["lr"] * group["weight_decay"]
                 # As large as Adam's updates (Liu et al., 2025), so that one rate serves both.
                 matrix.add_(update, alpha=-group["lr"] * 0.2 * max(matrix.shape) ** 0.5)
+
+
+def muon_and_adam(
+    model: nn.Module, is_hidden: Callable[[str, Tensor], bool], weight_decay: float = 0.0
+) -> list[optim.Optimizer]:
+    """Muon for the hidden matrices, and Adam for the rest. The loop sets their learning rate."""
+    named = list(model.named_parameters())
+    hidden = [value for name, value in named if is_hidden(name, value)]
+    others = [value for name, value in named if not is_hidden(name, value)]
+    adam = optim.AdamW(others, betas=(0.9, 0.99), weight_decay=0.0, fused=True)
+    return [adam, Muon(hidden, 0.0, weight_decay)] if hidden else [adam]
 
 
 def _orthogonalized(matrix: Tensor) -> Tensor:

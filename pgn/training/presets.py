@@ -2,15 +2,11 @@
 
 from typing import Annotated, Literal
 
-from pydantic import (
-    Field,
-    PositiveFloat,
-    PositiveInt,
-    model_validator,
-)
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
-from pgn.checkpoints.config import Architecture
+from pgn.checkpoints.config import ArchitectureName
 from pgn.models.config import ModelConfig
+from pgn.models.registry import ARCHITECTURES
 from pgn.options import Options
 from pgn.training.settings import Schedule, Settings
 
@@ -19,10 +15,10 @@ OffAtZero = Annotated[float, Field(ge=0, exclude_if=lambda value: not value)]
 
 
 class Reward(Settings):
-    """For learning from the model's own drafts, beside the references: see `rewarded.py`."""
+    """For learning from the model's own rollouts, beside the references: see `rl/`."""
 
     weight: PositiveFloat = 5.0  # against the references' loss
-    drafts: int = Field(default=4, ge=2)  # of each article
+    drafts: int = Field(default=4, ge=2)  # rollouts of each article
     temperature: PositiveFloat = 0.5
     min_length: int = Field(default=30, ge=0)
     max_length: PositiveInt = 80
@@ -38,7 +34,7 @@ class Recipe(Schedule):
     """The defaults are See et al.'s."""
 
     description: str = ""
-    architecture: Architecture = "pointer-generator"
+    architecture: ArchitectureName = "pointer-generator"
     model: ModelConfig = ModelConfig()
     options: Options = Options()
 
@@ -65,15 +61,17 @@ class Recipe(Schedule):
 
     @model_validator(mode="after")
     def _check(self) -> "Recipe":
-        is_plain = self.model.pointer and not self.model.coverage
-        if self.architecture == "pointer-network" and not is_plain:
+        architecture = ARCHITECTURES[self.architecture]
+        if not isinstance(self.model, architecture.config):
+            raise ValueError(f"architecture: {self.architecture} has presets of its own")
+        if not architecture.can_generate and (self.model.coverage or not self.model.pointer):
             raise ValueError("model: a Pointer Network needs its pointer, and has no coverage")
         if self.reward and not (self.architecture == "pointer-generator" and self.model.pointer):
             raise ValueError("reward: only a pointer-generator can learn from its drafts")
         return self
 
 
-class HeadRecipe(Settings):
+class HeadRecipe(Schedule):
     """For a pointer head over a frozen T5 or BART."""
 
     description: str = ""
@@ -87,9 +85,12 @@ class HeadRecipe(Settings):
     max_summary_length: PositiveInt = 80
     steps: PositiveInt = 1_000
     learning_rate: PositiveFloat = 0.01
+    cooldown: float = Field(default=1.0, ge=0, le=1)
+    max_gradient_norm: PositiveFloat = 1.0
     gate_weight: float = Field(default=0.03, ge=0)  # against the divergence from the backbone
     sure: float = Field(default=0.0, ge=0, le=1)  # the least P_vocab at which copying is taught
     pointer_weight: float = Field(default=0.3, ge=0)
+    validate_every: PositiveInt = 100
     validation_size: PositiveInt = 16
     seed: int = Field(default=0, ge=0)
 

@@ -54,8 +54,7 @@ def restore_position(
     model.load_state_dict(under("model/"), strict=False)
     for number, optimizer in enumerate(optimizers):
         saved = optimizer.state_dict()
-        states = {
-            index: under(f"{number}/{index}/") for index in saved["param_groups"][0]["params"]
-        }
+        indices = (index for group in saved["param_groups"] for index in group["params"])
+        states = {index: under(f"{number}/{index}/") for index in indices}
         optimizer.load_state_dict({**saved, "state": {i: s for i, s in states.items() if s}})
     return position

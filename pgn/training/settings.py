@@ -1,25 +1,16 @@
 """What the training recipes have in common."""
 
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    Field,
-    PositiveFloat,
-    PositiveInt,
-    ValidationError,
-    model_validator,
-)
+from pydantic import Field, PositiveFloat, PositiveInt, ValidationError, model_validator
 
 from pgn.errors import InputError, first_problem
+from pgn.models.config import Frozen
 
 Same = TypeVar("Same", bound="Settings")
 
 
-class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class Settings(Frozen):
     def updated(self: Same, changes: dict[str, Any]) -> Same:
         """These settings with changes by name; a dotted name, as "model.coverage", goes deeper."""
         values = self.model_dump()
@@ -41,6 +32,12 @@ class Schedule(Settings):
     learning_rate: PositiveFloat
     warmup_steps: int = Field(default=0, ge=0)
     cooldown: float = Field(default=0.0, ge=0, le=1)  # the last share of the run, falling to zero
+
+    # Each recipe declares these itself, since the order of its fields is part of a run's identity.
+    if TYPE_CHECKING:
+        max_gradient_norm: float = 1.0
+        validate_every: int = 1
+        seed: int = 0
 
     @model_validator(mode="after")
     def _check_end(self) -> "Schedule":

@@ -93,7 +93,9 @@ def test_each_bundled_model_loads_has_a_card_and_is_under_ten_megabytes(name):
     folder = bundled_models()[name]
     config = read_config(folder)
     assert config.description
-    assert config.backbone or load_checkpoint(folder).config == config  # a backbone is a download
+    assert (
+        config.is_pretrained or load_checkpoint(folder).config == config
+    )  # a backbone is a download
     assert "ROUGE" in (folder / "README.md").read_text("utf-8")
     assert sum(file.stat().st_size for file in folder.iterdir()) < 10_000_000
 

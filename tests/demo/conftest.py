@@ -4,7 +4,7 @@ import pytest
 
 import pgn
 from demo.serving import models
-from pgn.checkpoints.config import HeadCheckpointConfig
+from pgn.checkpoints.config import CheckpointConfig
 from pgn.models.config import Backbone, HeadConfig
 from pgn.options import Options
 from tests.support import write_tiny_checkpoint
@@ -20,8 +20,12 @@ def small(tmp_path_factory):
 def large(tmp_path):
     """The folder of a model with a backbone. Only its config is there: see `loads`."""
     head = HeadConfig(backbone=Backbone(name="nobody/none", megabytes=1600), max_source_length=40)
-    config = HeadCheckpointConfig(
-        tokenizer_version=1, model=head, options=Options(), relative_time=50
+    config = CheckpointConfig(
+        architecture="pointer-head",
+        tokenizer_version=1,
+        model=head,
+        options=Options(),
+        relative_time=50,
     )
     (tmp_path / "large").mkdir()
     (tmp_path / "large" / "config.json").write_text(config.model_dump_json())

@@ -2,11 +2,21 @@ import numpy as np
 import pytest
 import torch
 
-from pgn.models.attention import masked_log_softmax
-from pgn.models.losses import coverage_loss, negative_log_likelihood, vocabulary_loss
-from pgn.models.matching import longest_matches, match_lengths
-from pgn.models.pointer_generator import Decoded
-from pgn.models.protocol import Step, mixture
+from pgn.models.extensions import (
+    ExtendedPointerGenerator,
+    longest_matches,
+    match_lengths,
+    vocabulary_loss,
+)
+from pgn.models.pointer_generator import (
+    Decoded,
+    PointerGenerator,
+    coverage_loss,
+    masked_log_softmax,
+    mixture,
+    negative_log_likelihood,
+)
+from pgn.models.protocol import Step
 from pgn.models.source import Source, batch_sources
 from pgn.text.vocabulary import START, UNK
 from tests.support import ADDITIONS, CPU, VOCABULARY, tiny_model
@@ -89,9 +99,10 @@ def teacher_forced(model, *articles):
 
 
 @pytest.mark.parametrize(("pointer", "coverage"), [(False, False), (True, False), (True, True)])
+@pytest.mark.parametrize("network", [PointerGenerator, ExtendedPointerGenerator])
 @torch.no_grad()
-def test_search_and_training_both_compute_the_papers_equations(pointer, coverage):
-    model = tiny_model(pointer=pointer, coverage=coverage)
+def test_search_and_training_both_compute_the_papers_equations(network, pointer, coverage):
+    model = tiny_model(network=network, pointer=pointer, coverage=coverage)
     ids = torch.tensor([ARTICLE])
     decoded = teacher_forced(model, ARTICLE)
     losses = negative_log_likelihood(decoded, ids, torch.tensor([SUMMARY]))[0]

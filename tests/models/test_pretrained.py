@@ -14,11 +14,10 @@ from pgn.checkpoints.store import load_checkpoint
 from pgn.decoding.article import prepare_article
 from pgn.models.config import Backbone
 from pgn.models.pretrained.download import fetch, is_downloaded
+from pgn.models.pretrained.losses import align
 from pgn.options import Options
-from pgn.runtime.fp16 import halve
 from pgn.text.detokenizing import Word
 from pgn.text.vocabulary import SPECIALS, START, STOP, UNK
-from pgn.training.head_losses import align
 from tests.backbones import FAMILIES, write_articles, write_head
 from tests.support import MARKUP, assert_same_trace, example, run_cli, subprocess_environment
 
@@ -56,7 +55,7 @@ def last_p_vocab(model, article, words):
 def test_p_vocab_is_what_transformers_computes(checkpoint):
     import transformers
 
-    name, model = checkpoint.config.backbone.name, checkpoint.model
+    name, model = checkpoint.config.model.backbone.name, checkpoint.model
     theirs = transformers.AutoModelForSeq2SeqLM.from_pretrained(name).eval()
     text = " ".join(example("news").split()[:40])
     ids = transformers.AutoTokenizer.from_pretrained(name)(
@@ -74,11 +73,12 @@ def test_p_vocab_is_what_transformers_computes(checkpoint):
     assert torch.allclose(found / found.sum(), expected, atol=1e-4)
 
 
-def test_half_precision_gives_nearly_the_same_words(folder):
+def test_half_precision_gives_nearly_the_same_words(folder, monkeypatch):
     checkpoint = load_checkpoint(folder)
     article = article_for(checkpoint, TEXT)
     full = last_p_vocab(checkpoint.model, article, article.ids[:3])
-    halve(checkpoint.model)
+    monkeypatch.setattr("pgn.models.network.place", lambda *_: None)  # so it stays on the CPU
+    checkpoint.model.prepare_for_decoding(torch.device("cuda"))
     assert checkpoint.model.output.weight.dtype == torch.float16
     assert torch.allclose(last_p_vocab(checkpoint.model, article, article.ids[:3]), full, atol=0.02)
 
@@ -182,11 +182,12 @@ def test_a_word_is_aligned_with_the_longest_span_that_holds_it():
 def test_training_again_uses_the_cache_and_lowers_the_loss(folder, capsys):
     lessons = {file: file.stat().st_mtime_ns for file in folder.parent.glob("cache/*/*")}
     settings = {
-        "backbone": read_config(folder).backbone.name,
+        "backbone": read_config(folder).model.backbone.name,
         "input_length": 96,
         "max_summary_length": 8,
         "options.min_length": 6,
         "gate_weight": 0,
+        "validate_every": 6,
     }
     flags = [f"--set={name}={value}" for name, value in settings.items()]
     out, data = folder.parent / "again", folder.parent / "data"

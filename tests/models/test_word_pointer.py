@@ -5,7 +5,7 @@ import torch
 import pgn
 from pgn.checkpoints.config import CheckpointConfig
 from pgn.checkpoints.store import save_checkpoint
-from pgn.models.losses import pointer_loss
+from pgn.models.network import LossWeights
 from pgn.models.pointer_network import PointerNetwork
 from pgn.models.word_pointer import WordPointer
 from pgn.options import Options
@@ -49,7 +49,8 @@ def test_the_pointer_is_the_papers_equation_over_the_inputs_and_an_end_token():
 
 def test_the_loss_sums_a_words_places_and_stops_by_the_end_token():
     log_probs = torch.tensor([[[0.1, 0.3, 0.2, 0.4]] * 2]).log()
-    loss = pointer_loss(log_probs, torch.tensor([[9, 8, 9]]), torch.tensor([[9, STOP]]))
+    source, target = torch.tensor([[9, 8, 9]]), torch.tensor([[9, STOP]])
+    loss = tiny_model(network=WordPointer).losses(log_probs, source, target, LossWeights()).total
     assert (-loss).exp().tolist() == [pytest.approx([0.7, 0.1])]
 
 

@@ -131,7 +131,7 @@ def test_the_largest_hull_is_answered_with_a_warning(ask):
         (["points", "cube", "SETS"], "cube"),
         (["points", "tsp", "SETS", "--model", "hull"], "not a tsp one"),
         (["points", "tsp", "SETS", "--model", "pgn"], "not a model of points"),
-        (["points", "tsp", "SETS", "--model", "typo"], "hull or tsp"),
+        (["points", "tsp", "SETS", "--model", "typo"], "hull, tsp"),
         (["points", "tsp", "SETS", "--beam-size", 0], "beam_size"),
         (["evaluate", "--model", "tsp", "--points", 201], "200 points"),
         (["evaluate", "SETS", "--model", "tsp", "--points", 5], "not both"),

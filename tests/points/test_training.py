@@ -3,17 +3,15 @@ import json
 
 import numpy as np
 import pytest
-import torch
 
-from pgn.points.checkpoint import load_checkpoint
+from pgn.checkpoints.store import Weights
 from pgn.points.config import ModelConfig
 from pgn.points.geometry import left_to_right, length, signed_area
 from pgn.points.instances import make_batch
-from pgn.points.model import PointsModel
 from pgn.points.presets import PRESETS
 from pgn.points.solvers import shortest_tour
-from pgn.points.training import Trainer
-from tests.support import CPU, run_cli
+from pgn.points.training import train
+from tests.support import run_cli
 
 SMALL = {"max_points": 7, "batch_points": 64, "warmup_steps": 2}
 FLAGS = [word for name, value in SMALL.items() for word in ("--set", f"{name}={value}")]
@@ -56,20 +54,23 @@ def test_training_lowers_the_loss_and_leaves_a_model_to_go_on_from(capsys, tmp_p
     assert run_cli(capsys, "evaluate", *flags)[0] == 0
 
 
-def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path):
+def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):
     recipe = PRESETS["hull"].updated({**SMALL, "steps": 7, "validate_every": 3})
 
     def run(name, steps=None):
-        torch.manual_seed(0)
-        (tmp_path / name).mkdir(exist_ok=True)
-        trainer = Trainer(recipe, PointsModel(recipe.model), CPU, tmp_path / name)
-        return [report.step for report in itertools.islice(trainer.run("run"), steps)]
+        seen = []
+
+        def take(reports, _console):
+            seen.extend(report.step for report in itertools.islice(reports, steps))
+
+        monkeypatch.setattr("pgn.training.loop.show_progress", take)
+        train(tmp_path / name, recipe, device="cpu")
+        return seen
 
     run("unbroken")
     run("stopped", steps=4)
     assert run("stopped") == [4, 5, 6, 7]  # from the last save
-    unbroken, resumed = (load_checkpoint(tmp_path / name) for name in ("unbroken", "stopped"))
-    assert resumed.weights_hash == unbroken.weights_hash
+    assert Weights(tmp_path / "stopped").hash == Weights(tmp_path / "unbroken").hash
 
 
 @pytest.mark.parametrize(

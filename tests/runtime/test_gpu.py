@@ -11,7 +11,9 @@ from pgn.checkpoints.catalogue import bundled_models
 from pgn.checkpoints.config import read_config
 from tests.support import example
 
-LSTM_MODELS = [name for name, path in bundled_models().items() if not read_config(path).backbone]
+LSTM_MODELS = [
+    name for name, path in bundled_models().items() if not read_config(path).is_pretrained
+]
 TEXTS = [example(name) for name in ("invented-names", "news", "sport", "long-read")]
 # cuDNN may multiply in TF32, which keeps about three digits.
 TOLERANCE = 0.02

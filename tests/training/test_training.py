@@ -10,7 +10,7 @@ import torch
 import pgn
 from pgn.checkpoints.store import load_checkpoint
 from pgn.text.vocabulary import PAD, START, STOP
-from pgn.training import run
+from pgn.training import loop, text
 from pgn.training.data.batches import batch_order, make_batch
 from pgn.training.data.corpus import Example, prepare
 from pgn.training.data.references import reference_keys
@@ -60,7 +60,7 @@ def prepared(file):
 
 
 def train(data, out, preset="pgn", init=None, **changes):
-    run.train(data, out, PRESETS[preset].updated(SMALL | changes), Columns(), init, "cpu")
+    text.train(data, out, PRESETS[preset].updated(SMALL | changes), Columns(), init, "cpu")
     return load_checkpoint(out)
 
 
@@ -89,7 +89,7 @@ def test_a_stopped_run_ends_with_the_same_weights_as_an_unbroken_one(
             if len(steps_run) == 6:
                 raise KeyboardInterrupt
 
-    monkeypatch.setattr(run, "show_progress", stop_once_at_step_six)
+    monkeypatch.setattr(loop, "show_progress", stop_once_at_step_six)
     with pytest.raises(KeyboardInterrupt):
         train(data, tmp_path / "b", preset, steps=10)
     assert train(data, tmp_path / "b", preset, steps=10).weights_hash == unbroken.weights_hash
@@ -196,7 +196,7 @@ def test_two_processes_learn_what_one_does_from_the_same_batches(data, tmp_path)
 
 def test_unusable_rows_are_skipped_and_counted(tmp_path):
     good = {"article": "A cat sat.", "highlights": "A cat"}
-    bad = [{**good, "article": text} for text in ["", " \n", "\u200b", None]] + [
+    bad = [{**good, "article": blank} for blank in ["", " \n", "\u200b", None]] + [
         {**good, "highlights": ""},
         [1],
     ]

@@ -19,17 +19,20 @@ def fetch(name: str, megabytes: int | None = None) -> Path:
     """The backbone's folder. The Hub is asked only the first time."""
     if folder := _local_folder(name):
         return folder
-    from huggingface_hub import snapshot_download
-
     label = f"{name} ({megabytes:,} MB)" if megabytes else name
     print(f"Downloading {label} from Hugging Face, once.", file=sys.stderr)
+    failure = f"This model needs {label}, which could not be downloaded"
+    return download(name, _WEIGHTS + _TOKENIZERS + _SETTINGS, failure)
+
+
+def download(repo_id: str, files: list[str], failure: str) -> Path:
+    from huggingface_hub import snapshot_download
+
     try:
-        return Path(snapshot_download(name, allow_patterns=_WEIGHTS + _TOKENIZERS + _SETTINGS))
+        return Path(snapshot_download(repo_id, allow_patterns=files))
     except Exception as error:  # the client's errors share no base class
-        raise InputError(
-            f"This model needs {label}, which could not be downloaded from Hugging Face"
-            f" ({type(error).__name__}): check the connection, or choose another model."
-        ) from error
+        cause = f"{failure} from Hugging Face ({type(error).__name__})"
+        raise InputError(f"{cause}: check the connection, or choose another model.") from error
 
 
 def weights_megabytes(folder: Path) -> int:

@@ -11,8 +11,8 @@ from jaxtyping import Float
 from torch import Tensor, nn
 from torch.nn.functional import layer_norm
 
-from pgn.models.attention import masked_log_softmax
-from pgn.models.matching import LONGEST_MATCH, shift_right
+from pgn.models.extensions import LONGEST_MATCH, shift_right
+from pgn.models.pointer_generator import masked_log_softmax
 from pgn.models.shapes import RowScores, RowStates, SourceIds, SourceMask, SourceScores
 
 _LEAST_LOG = -20.0  # below this, one head's veto or one word's rarity says nothing more

@@ -1,21 +1,25 @@
 """A pretrained summarizer as the P_vocab of a pointer-generator."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-from pgn.models.attention import LOG_ZERO
-from pgn.models.matching import match_lengths
-from pgn.models.pretrained.conversion import Pretrained
+from pgn.models.config import HeadConfig
+from pgn.models.extensions import match_lengths
+from pgn.models.network import Network
+from pgn.models.pointer_generator import LOG_ZERO, known
+from pgn.models.pretrained.conversion import Pretrained, load_pretrained
+from pgn.models.pretrained.download import fetch
 from pgn.models.pretrained.head import BackboneOutputs, PointerHead
-from pgn.models.pretrained.transformer import Cache
+from pgn.models.pretrained.transformer import Cache, Layer
 from pgn.models.protocol import Step
 from pgn.models.shapes import RowIds, SourceIds, SourceMask
 from pgn.models.source import Source, batch_sources, pad
+from pgn.runtime.fp16 import halve
 from pgn.text.subwords import Subwords
-from pgn.text.vocabulary import PAD, SPECIALS, START, STOP, UNK
+from pgn.text.vocabulary import PAD, SPECIALS, START, STOP, UNK, Vocabulary
 
 
 class PretrainedState(NamedTuple):
@@ -26,7 +30,7 @@ class PretrainedState(NamedTuple):
     matches: SourceIds
 
 
-class PretrainedPointer(nn.Module):
+class PretrainedPointer(Network):
     """It speaks in our ids: the four special tokens, and then the backbone's own pieces."""
 
     backbone_ids: Tensor
@@ -61,9 +65,29 @@ class PretrainedPointer(nn.Module):
         heads = sum(attention.heads for _, attention in self.transformer.decoder_layers())
         self.head = PointerHead(heads, size, spread_rest)
 
+    @classmethod
+    def build(
+        cls, config: HeadConfig, read_vocabulary: Callable[[], Vocabulary]
+    ) -> tuple[Network, Vocabulary]:
+        name = config.backbone.name
+        backbone = load_pretrained(fetch(name, config.backbone.megabytes), name)
+        model = cls(backbone, config.task_prefix, config.spread_rest)
+        return model, model.vocabulary
+
+    def trained_part(self) -> nn.Module:
+        return self.head
+
+    def prepare_for_decoding(self, device: torch.device) -> None:
+        if device.type != "cpu":
+            # T5's unnormalised states outgrow float16 as they leave a feed-forward part.
+            layers = (part for part in self.modules() if isinstance(part, Layer))
+            overflowing = {layer.feed_forward.down for layer in layers if layer.norm_first}
+            halve(self, keep={*overflowing, *self.head.modules()})
+        super().prepare_for_decoding(device)
+
     def known(self, ids: Tensor) -> Tensor:
         """A character that the backbone has no piece for is read as [UNK], as in the paper."""
-        return ids.masked_fill(ids >= len(self.backbone_ids), UNK)
+        return known(ids, len(self.backbone_ids))
 
     def start(self, sources: Sequence[Source], beams: int, coverage: bool) -> PretrainedState:
         device = self.backbone_ids.device
@@ -77,8 +101,8 @@ class PretrainedPointer(nn.Module):
             cache = self.transformer.step(cache, inputs.new_full((len(sources), beams), word))[2]
 
         first = (source.ids[:, :, None] == source.ids[:, None]).byte().argmax(-1)
-        by_row = (x.repeat_interleave(beams, 0) for x in (source.ids, first, source.visible))
-        ids, first, visible = by_row
+        by_article = (source.ids, first, source.visible)
+        ids, first, visible = (part.repeat_interleave(beams, 0) for part in by_article)
         return PretrainedState(cache, ids, first, visible, torch.zeros_like(ids))
 
     def observe(
@@ -91,7 +115,7 @@ class PretrainedPointer(nn.Module):
         p_vocab = (self.output(s) + self.unspeakable).softmax(-1)
         matches = match_lengths(state.ids, state.visible, previous[:, None], state.matches)[:, 0]
         article = log_heads.narrow(-1, len(self.before), state.ids.size(1))
-        evidence = BackboneOutputs(
+        outputs = BackboneOutputs(
             log_heads=article.transpose(1, 2).flatten(0, 1),
             p_source=p_vocab.gather(1, self.known(state.ids)),
             p_stop=p_vocab[:, STOP],
@@ -101,11 +125,11 @@ class PretrainedPointer(nn.Module):
             first=state.first,
             visible=state.visible,
         )
-        return p_vocab, evidence, state._replace(cache=cache, matches=matches)
+        return p_vocab, outputs, state._replace(cache=cache, matches=matches)
 
     def step(self, state: PretrainedState, previous: RowIds) -> tuple[Step, PretrainedState]:
-        p_vocab, evidence, state = self.observe(state, previous)
-        log_attention, gate_logit = self.head(evidence)
+        p_vocab, outputs, state = self.observe(state, previous)
+        log_attention, gate_logit = self.head(outputs)
         return Step(gate_logit.sigmoid(), p_vocab, log_attention.exp()), state
 
     def reorder(self, state: PretrainedState, rows: Tensor) -> PretrainedState:

@@ -14,7 +14,7 @@ from jaxtyping import Bool, Float, Int
 from torch import Tensor, nn
 from torch.nn.functional import pad, scaled_dot_product_attention
 
-from pgn.models.attention import LOG_ZERO
+from pgn.models.pointer_generator import LOG_ZERO
 
 States = Float[Tensor, "articles _ _"]
 Heads = Float[Tensor, "articles heads _ _"]

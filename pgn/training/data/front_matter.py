@@ -27,43 +27,43 @@ _REGIONS = [", calif", ", texas", ", n.y", ", ohio", ", england", ", germany"]
 _MONTHS = "jan feb march april may june july aug sept oct nov dec".split()
 
 
-def with_front_matter(example: Example, max_length: int, chance: random.Random) -> Example:
+def with_front_matter(example: Example, max_length: int, rng: random.Random) -> Example:
     """Each part comes half of the time: a dateline opens the first sentence, the rest are lines."""
-    town = _town(example, chance)
+    town = _town(example, rng)
 
     def invent(patterns: list[str]) -> list[str]:
-        text = chance.choice(patterns).format(
+        text = rng.choice(patterns).format(
             name="firstname lastname",
-            place=chance.choice([town, f"{town} {chance.choice(_REGIONS)}"]),
-            day=f"{chance.choice(_MONTHS)} {chance.randint(1, 28)}",
-            year=chance.randint(2005, 2030),
+            place=rng.choice([town, f"{town} {rng.choice(_REGIONS)}"]),
+            day=f"{rng.choice(_MONTHS)} {rng.randint(1, 28)}",
+            year=rng.randint(2005, 2030),
         )
         return text.split()
 
-    headline = _headline(example, chance)
-    if chance.random() < 0.3:  # a word in both would lead the pointer on into the dateline
+    headline = _headline(example, rng)
+    if rng.random() < 0.3:  # a word in both would lead the pointer on into the dateline
         headline += ["in", *town.split()]
     parts = [invent(_LABELS), headline, invent(_BYLINES), invent(_DATES)]
-    lines = [part for part in parts if part and chance.random() < 0.5]
-    lines.append(invent(_DATELINES) if chance.random() < 0.5 else [])
+    lines = [part for part in parts if part and rng.random() < 0.5]
+    lines.append(invent(_DATELINES) if rng.random() < 0.5 else [])
     article = [key for line in lines for key in line] + example.article
     sentences = [number for number, line in enumerate(lines) for _ in line]
     sentences += [number + len(lines) - 1 for number in example.sentences]
     return Example(article[:max_length], sentences[:max_length], example.summary)
 
 
-def _town(example: Example, chance: random.Random) -> str:
+def _town(example: Example, rng: random.Random) -> str:
     """A word that the reference uses like a place, if it has one: the pointer must then learn to
     take that word without running on through the dateline."""
     places = [key for before, key in pairwise(example.summary) if before == "in" and len(key) > 4]
     # Many towns are words that the vocabulary lacks.
-    return chance.choice(places or [chance.choice(_CITIES), "sometown"])
+    return rng.choice(places or [rng.choice(_CITIES), "sometown"])
 
 
-def _headline(example: Example, chance: random.Random) -> list[str]:
+def _headline(example: Example, rng: random.Random) -> list[str]:
     """Most of the opening words of a sentence, often the first, with no full stop."""
-    sentence = chance.choice([0, chance.choice(example.sentences)])
+    sentence = rng.choice([0, rng.choice(example.sentences)])
     numbered = zip(example.sentences, example.article, strict=True)
     words = [key for number, key in numbered if number == sentence and is_word(key)]
-    kept = [key for key in words if key not in ("a", "an", "the") and chance.random() < 0.8]
-    return kept[: chance.randint(5, 12)]
+    kept = [key for key in words if key not in ("a", "an", "the") and rng.random() < 0.8]
+    return kept[: rng.randint(5, 12)]

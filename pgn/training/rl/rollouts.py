@@ -1,4 +1,4 @@
-"""Summaries that the model writes by chance, so that it can learn which choices paid."""
+"""Rollouts: summaries that the model samples, so that it can learn which choices paid."""
 
 import random
 from collections.abc import Sequence
@@ -16,44 +16,45 @@ from pgn.text.vocabulary import PAD, START, STOP
 _CERTAIN = 0.97
 
 
-class Draft(NamedTuple):
+class Rollout(NamedTuple):
     words: list[int]
     choices: dict[int, list[int]]  # by step: the word drawn, then its rivals, then padding
 
 
 @torch.no_grad()
-def write_drafts(
+def sample_rollouts(
     model: PointerGenerator,
     sources: Sequence[Source],
     constraints: Sequence[Constraints],
     count: int,
     temperature: float,
-    chance: random.Random,
-) -> list[Draft]:
-    """`count` drafts of each article, side by side, each word drawn from the likeliest few."""
+    rng: random.Random,
+) -> list[Rollout]:
+    """`count` rollouts of each article, side by side, each word drawn from the likeliest few."""
     state = model.start(sources, count, coverage=True)
-    source_ids = pad([source.ids for source in sources], state.s.device).repeat_interleave(count, 0)
+    source_ids = pad([source.ids for source in sources], model.device).repeat_interleave(count, 0)
     size = max(len(limits.vocabulary) for limits in constraints)
-    drafts = [Draft([], {}) for _ in source_ids]
-    previous = [START] * len(drafts)
+    rollouts = [Rollout([], {}) for _ in source_ids]
+    previous = [START] * len(rollouts)
 
     for _ in range(constraints[0].max_length):
         step, state = model.step(state, source_ids.new_tensor(previous))
         top_k = TopK(step, source_ids, size, [[]] * len(previous))
-        for row, draft in enumerate(drafts):
+        for row, rollout in enumerate(rollouts):
             if previous[row] == STOP:
                 continue
-            allowed = _allowed(dict(top_k.likeliest(row)), constraints[row // count], draft.words)
+            allowed = _allowed(dict(top_k.likeliest(row)), constraints[row // count], rollout.words)
             weights = [prob ** (1 / temperature) for prob in allowed.values()]
-            (word,) = chance.choices([*allowed], weights)
+            (word,) = rng.choices([*allowed], weights)
             rivals = [other for other in allowed if other != word]
-            if max(weights) < _CERTAIN * sum(weights) or not draft.words:
-                draft.choices[len(draft.words)] = [word, *rivals, *[PAD] * CANDIDATES][:CANDIDATES]
-            draft.words.append(word)
+            if max(weights) < _CERTAIN * sum(weights) or not rollout.words:
+                padded = [word, *rivals, *[PAD] * CANDIDATES]
+                rollout.choices[len(rollout.words)] = padded[:CANDIDATES]
+            rollout.words.append(word)
             previous[row] = word
         if all(word == STOP for word in previous):
             break
-    return drafts
+    return rollouts
 
 
 def _allowed(

@@ -1,7 +1,7 @@
-"""Where a summary's sentence stops retelling one sentence of the article.
+"""Cross-sentence splices: where a summary's sentence stops retelling one sentence of the article.
 
-Shortening a sentence seldom makes it false. Most false claims come from a leap: the start of one
-sentence joined to the end of another, or a word that the article never used.
+Shortening a sentence seldom makes it false. Most false claims come from the start of one sentence
+joined to the end of another, or a word that the article never used. `leap_cost` is their price.
 """
 
 from collections.abc import Sequence
@@ -19,21 +19,21 @@ _GLUE = frozenset(
 )
 
 
-def find_leaps(draft: Sequence[str], example: Example) -> list[bool]:
+def cross_sentence_splices(rollout: Sequence[str], example: Example) -> list[bool]:
     """For each token: whether no article sentence has it, in order, after the words before it."""
     numbered = groupby(zip(example.sentences, example.article, strict=True), itemgetter(0))
     sentences = [[key for _, key in tokens] for _, tokens in numbered]
-    leaps, untold = [], sentences  # what is left of each sentence that fits the words so far
-    for key in draft:
+    splices, untold = [], sentences  # what is left of each sentence that fits the words so far
+    for key in rollout:
         if ends_sentence([key]):
             untold = sentences
         if key in _GLUE or not is_word(key):
-            leaps.append(False)
+            splices.append(False)
             continue
         fitting = _after(key, untold)
-        leaps.append(not fitting)
+        splices.append(not fitting)
         untold = fitting or _after(key, sentences) or untold
-    return leaps
+    return splices
 
 
 def _after(key: str, sentences: list[list[str]]) -> list[list[str]]:

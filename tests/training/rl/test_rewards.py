@@ -7,15 +7,15 @@ import torch
 import pgn
 from pgn.decoding.constraints import Constraints
 from pgn.models.config import ModelConfig
-from pgn.models.pointer_generator import PointerGenerator
+from pgn.models.extensions import ExtendedPointerGenerator
 from pgn.models.source import Source
 from pgn.text.vocabulary import PAD, STOP, UNK, ExtendedVocabulary
 from pgn.training.data.corpus import Example
 from pgn.training.presets import PRESETS, Reward
 from pgn.training.rl.policy_gradient import policy_loss
 from pgn.training.rl.rewards import advantages, word_rewards
-from pgn.training.rl.rollouts import write_drafts
-from pgn.training.rl.splices import find_leaps
+from pgn.training.rl.rollouts import sample_rollouts
+from pgn.training.rl.splices import cross_sentence_splices
 from tests.support import VOCABULARY
 
 PLAIN = Reward(word_cost=0, rewording_bonus=0, splice_cost=0, leap_cost=0, repeat_cost=0)
@@ -28,19 +28,21 @@ def example(article, summary):
 def random_model():
     torch.manual_seed(0)
     sizes = dict.fromkeys(["embedding_size", "encoder_size", "decoder_size", "attention_size"], 16)
-    return PointerGenerator(ModelConfig(vocabulary_size=len(VOCABULARY), coverage=True, **sizes))
+    return ExtendedPointerGenerator(
+        ModelConfig(vocabulary_size=len(VOCABULARY), coverage=True, **sizes)
+    )
 
 
 def drafts_of(model, case, count, length):
     words = ExtendedVocabulary(VOCABULARY, case.article)
     source = Source(words.encode(case.article), case.sentences)
-    return words, write_drafts(
+    return words, sample_rollouts(
         model, [source], [Constraints(words, 2, length)], count, 0.5, random.Random(0)
     )
 
 
 @pytest.mark.parametrize(
-    ("draft", "changes", "expected"),
+    ("rollout", "changes", "expected"),
     [
         ("the cat , sat", {}, [1, 2, 0, 2]),
         ("the cat the cat", {}, [1, 2, 0, 0]),  # nothing is paid twice
@@ -53,13 +55,13 @@ def drafts_of(model, case, count, length):
         ("sat down", {"leap_cost": 3, "rewording_bonus": 3}, [1, -1]),  # and a leap earns no bonus
     ],
 )
-def test_what_each_word_earns(draft, changes, expected):
+def test_what_each_word_earns(rollout, changes, expected):
     case = example("the big cat sat .", "the cat sat down .")
-    assert word_rewards(draft.split(), case, PLAIN.updated(changes)) == expected
+    assert word_rewards(rollout.split(), case, PLAIN.updated(changes)) == expected
 
 
 @pytest.mark.parametrize(
-    ("draft", "expected"),
+    ("rollout", "expected"),
     [
         ("ann sold the farm", []),
         ("she says it was sold in may .", []),
@@ -71,10 +73,10 @@ def test_what_each_word_earns(draft, changes, expected):
         ("farm land", []),  # the first sentence with "farm" is not the only one that fits
     ],
 )
-def test_a_leap_is_a_word_from_outside_the_sentence_being_retold(draft, expected):
+def test_a_leap_is_a_word_from_outside_the_sentence_being_retold(rollout, expected):
     article = "ann sold her farm and cows in may . bob bought farm land .".split()
-    leaps = find_leaps(draft.split(), Example(article, [0] * 9 + [1] * 5, []))
-    assert [*compress(draft.split(), leaps)] == expected
+    leaps = cross_sentence_splices(rollout.split(), Example(article, [0] * 9 + [1] * 5, []))
+    assert [*compress(rollout.split(), leaps)] == expected
 
 
 def test_an_advantage_is_the_discounted_future_less_the_drafts_mean():
@@ -82,12 +84,12 @@ def test_an_advantage_is_the_discounted_future_less_the_drafts_mean():
 
 
 def test_drafts_keep_the_rules_and_record_what_was_drawn():
-    _, drafts = drafts_of(random_model(), example("the cat sat on zed .", ""), 20, 12)
-    assert len({tuple(draft.words) for draft in drafts}) > 1
-    for draft in drafts:
-        assert 2 <= len(draft.words) <= 12
-        assert not {PAD, UNK, STOP} & set(draft.words[:-1])
-        assert all(words[0] == draft.words[step] for step, words in draft.choices.items())
+    _, rollouts = drafts_of(random_model(), example("the cat sat on zed .", ""), 20, 12)
+    assert len({tuple(rollout.words) for rollout in rollouts}) > 1
+    for rollout in rollouts:
+        assert 2 <= len(rollout.words) <= 12
+        assert not {PAD, UNK, STOP} & set(rollout.words[:-1])
+        assert all(words[0] == rollout.words[step] for step, words in rollout.choices.items())
 
 
 def test_the_reward_alone_teaches_a_model_what_to_write():
@@ -95,8 +97,8 @@ def test_the_reward_alone_teaches_a_model_what_to_write():
     reward = PLAIN.updated({"drafts": 16, "min_length": 2, "max_length": 2})
 
     def right_drafts():
-        words, drafts = drafts_of(model, case, 50, 2)
-        return sum(draft.words == words.encode(case.summary) for draft in drafts)
+        words, rollouts = drafts_of(model, case, 50, 2)
+        return sum(rollout.words == words.encode(case.summary) for rollout in rollouts)
 
     assert right_drafts() < 5
     optimizer = torch.optim.Adam(model.parameters(), 0.01)

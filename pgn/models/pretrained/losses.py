@@ -10,14 +10,14 @@ import torch
 from torch import Tensor
 from torch.nn.functional import logsigmoid, pad
 
-from pgn.models.attention import LOG_ZERO
+from pgn.models.pointer_generator import LOG_ZERO
 from pgn.models.pretrained.head import BackboneOutputs, PointerHead, by_word
 from pgn.models.shapes import RowScores, SourceMask
 
 _TINY = 1e-12
 
 
-class Lesson(NamedTuple):
+class TeacherSummary(NamedTuple):
     """One summary, with a row for each step."""
 
     seen: BackboneOutputs
@@ -38,10 +38,10 @@ def align(source: Tensor, summary: Tensor) -> tuple[SourceMask, Tensor]:
 
 
 def head_losses(
-    head: PointerHead, lesson: Lesson, sure: float
+    head: PointerHead, teacher: TeacherSummary, sure: float
 ) -> tuple[RowScores, RowScores, RowScores]:
     """The mixture's divergence from the backbone, the gate's loss and the pointer's."""
-    seen = lesson.seen
+    seen = teacher.seen
     log_attention, gate_logit = head(seen)
     log_gen, log_copy = logsigmoid(gate_logit), logsigmoid(-gate_logit)
 
@@ -53,10 +53,10 @@ def head_losses(
     inside = (p_vocab * ((p_vocab + _TINY).log() - (mixed + _TINY).log())).sum(-1)
     divergence = inside - (1 - p_vocab.sum(-1)).clamp(min=0) * log_gen
 
-    in_span = lesson.aligned.any(-1)
+    in_span = teacher.aligned.any(-1)
     # Where the backbone hesitates, a gate that leans to copying would change the summary.
-    gate = -log_copy * (in_span & (seen.p_best >= sure)) - log_gen * lesson.is_absent
+    gate = -log_copy * (in_span & (seen.p_best >= sure)) - log_gen * teacher.is_absent
     # Among the places that hold the word, the one that the span comes from.
-    there = log_attention.masked_fill(~lesson.aligned, LOG_ZERO).logsumexp(-1)
-    anywhere = ((p_copy * lesson.aligned).amax(-1) + _TINY).log()
+    there = log_attention.masked_fill(~teacher.aligned, LOG_ZERO).logsumexp(-1)
+    anywhere = ((p_copy * teacher.aligned).amax(-1) + _TINY).log()
     return divergence, gate, torch.where(in_span, anywhere - there, 0)

@@ -1,0 +1,35 @@
+"""Every kind of summarizer, under the name that a checkpoint's config.json gives it.
+
+A network is named here and not imported, so that reading a config needs no torch.
+"""
+
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, NamedTuple
+
+from pgn.models.config import HeadConfig, ModelConfig, NetworkConfig
+
+if TYPE_CHECKING:
+    from pgn.models.network import Network
+
+
+class Architecture(NamedTuple):
+    path: str  # "module:Class"
+    config: type[NetworkConfig] = ModelConfig
+    can_generate: bool = True  # if not, it has no gate, and learns only words that it can copy
+
+    @property
+    def network(self) -> type["Network"]:
+        return resolve_name(self.path)
+
+
+ARCHITECTURES = {
+    "pointer-generator": Architecture("pgn.models.extensions:ExtendedPointerGenerator"),
+    "pointer-network": Architecture("pgn.models.word_pointer:WordPointer", can_generate=False),
+    "pointer-head": Architecture("pgn.models.pretrained.pointer:PretrainedPointer", HeadConfig),
+}
+
+
+def check_name(name: str) -> str:
+    if name not in ARCHITECTURES:
+        raise ValueError(f"it should be one of {', '.join(ARCHITECTURES)}")
+    return name
