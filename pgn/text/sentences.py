@@ -47,6 +47,16 @@ _PASSAGE = regex.compile(r"[^\n。！？]+[。！？」』]*|[。！？]+")
 # A rule across the page, or junk: one token, and nothing for Punkt to weigh mark by mark.
 PUNCTUATION_RUN = r"[\p{P}\p{Sm}\p{Sc}\p{Sk}\p{Block=Box_Drawing}]{12,64}"
 
+# How the readers of formatted documents mark a heading, as Markdown does.
+HEADING_MARK = regex.compile(r"#{1,6} ")
+LIST_ITEM = regex.compile(r"(?:[-*•◦▪‣]|\d{1,2}[.)]) ")
+_STOPPED = regex.compile(r"""[\p{Sentence_Terminal}…][ "'”’»」』)\]]{0,3}$""")
+
+
+def is_stopped(line: str) -> bool:
+    """Whether it ends as a sentence does, in any script."""
+    return _STOPPED.search(line[-4:]) is not None
+
 
 def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
     """The start and end of each sentence. A line break always ends one."""

@@ -1,0 +1,47 @@
+"""Finding the lines of a text that are not its article's prose. docs/input.md has the method."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pgn.text.clutter.headings import find_headings
+from pgn.text.clutter.labels import label_of
+from pgn.text.clutter.lines import Line, split_lines
+from pgn.text.clutter.pages import is_web_page, page_clutter
+from pgn.text.limits import MIN_WORDS
+
+__all__ = ["Clutter", "find_clutter"]
+
+
+class Clutter(NamedTuple):
+    start: int
+    end: int
+    kind: str
+
+
+def find_clutter(text: str) -> list[Clutter]:
+    """Ranges of whole lines of a cleaned text, in order. They never leave too little to read."""
+    lines = split_lines(text)
+    kinds = _kinds(lines)
+    left = (word for i, line in enumerate(lines) if i not in kinds for word in line.words)
+    if sum(len(word) if word > "\u0e00" else 1 for word in left) < MIN_WORDS:
+        return []
+    found: list[Clutter] = []
+    for index, kind in sorted(kinds.items()):
+        start = found.pop().start if kinds.get(index - 1) == kind else lines[index].start
+        found.append(Clutter(start, lines[index].end, kind))
+    return found
+
+
+def _kinds(lines: Sequence[Line]) -> dict[int, str]:
+    labels = [label_of(line) for line in lines]
+    kinds = {index: label for index, label in enumerate(labels) if label}
+    # Cleaning leaves a tab only between a table's cells.
+    kinds |= {index: "table" for index, line in enumerate(lines) if "\t" in line.text}
+    is_page = is_web_page(lines, labels)
+    if is_page:
+        kinds = page_clutter(lines, labels) | kinds
+    has_headline = "headline" in kinds.values()
+    rest = [index for index in range(len(lines)) if index not in kinds]
+    for place, kind in find_headings([lines[index] for index in rest]).items():
+        kinds[rest[place]] = "standfirst" if has_headline and kind == "headline" else kind
+    return kinds

@@ -1,0 +1,116 @@
+"""The article within a whole web page, as select-all copies it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from pgn.text.clutter.classifier import article_chances
+from pgn.text.clutter.lines import Line
+from pgn.text.sentences import HEADING_MARK, LIST_ITEM
+
+_LINK_WORDS = 5
+# With less prose than this, the page's real text is probably its short lines: a poem, say.
+_LEAST_ARTICLE_WORDS = 30
+_COMMENTS = re.compile(
+    r"(?i)\W*(?:\d+ |all |reader |top )?(?:comments?|responses?|replies|thoughts on .*)[\W\d]*$"
+)
+_UNDER_COMMENT = re.compile(r"(?i)(?:.{0,30} )?(?:reply|report|like|\d+ ?\w+ ago)\b.{0,30}$")
+
+
+def is_web_page(lines: Sequence[Line], labels: Sequence[str | None]) -> bool:
+    """A list of short lines is not enough: several must be a site's links and buttons."""
+    links = [line for line in lines if _is_link(line)]
+    site_words = {word for line in links for word in line.site_words}
+    signs = len(site_words) + len({"advert", "notice"}.intersection(labels))
+    ends = [*lines[:8], *lines[-8:]]
+    is_framed = len(lines) > 16 and all(_is_link(line) or "©" in line.text for line in ends)
+    return (signs >= 3 and len(links) >= 4) or (is_framed and signs > 0)
+
+
+def page_clutter(lines: Sequence[Line], labels: Sequence[str | None]) -> dict[int, str]:
+    """The kind of each line that is not the article's."""
+    comments = _comments_start(lines)
+    chances = article_chances(lines[:comments], labels[:comments])
+    kept = {i for i, chance in enumerate(chances) if chance > 0.5 and not labels[i]}
+    if sum(lines[index].length for index in kept) < _LEAST_ARTICLE_WORDS:
+        links = (i for i, line in enumerate(lines) if _is_link(line) and line.site_words)
+        return dict.fromkeys(links, "menu")
+    kept |= _list_items(lines[: max(kept) + 1], labels, kept)
+
+    first, last = min(kept), max(kept)
+    headline = _headline(lines, labels, kept)
+    kinds = {}
+    for index, line in enumerate(lines):
+        if index >= comments:
+            kinds[index] = "comment"
+        elif index == headline:
+            kinds[index] = "headline"
+        elif index == headline + 1 and index < first and line.length > 6:
+            kinds[index] = "standfirst"
+        elif index not in kept:
+            is_between = index - 1 in kept and index + 1 in kept
+            kinds[index] = _kind(line, is_between, is_inside=headline < index < last)
+    return kinds
+
+
+def _is_link(line: Line) -> bool:
+    return line.length <= _LINK_WORDS and not line.stopped and not LIST_ITEM.match(line.text)
+
+
+def _comments_start(lines: Sequence[Line]) -> int:
+    """Readers write prose too, so their part is known by its heading and its buttons."""
+    buttons = [i for i, line in enumerate(lines) if _UNDER_COMMENT.match(line.text[:80])]
+    replies = [index for index in buttons if "reply" in lines[index].words]
+    if not replies:
+        return len(lines)
+    for index in reversed(range(max(replies[0] - 25, 0), replies[0])):
+        if _COMMENTS.match(lines[index].text[:200]):
+            return index if any(line.is_paragraph for line in lines[:index]) else len(lines)
+    return len(lines)
+
+
+def _list_items(lines: Sequence[Line], labels: Sequence[str | None], kept: set[int]) -> set[int]:
+    """Short lines that the article announces with a colon, or that go on with its bullets."""
+    items: set[int] = set()
+    is_open = False
+    for index, line in enumerate(lines):
+        announces = line.text.endswith(":") and line.length > 4 and index - 1 in kept
+        if labels[index] or (index not in kept and line.site_words):
+            is_open = False
+        elif index in kept or announces:
+            is_open = line.text.endswith(":")
+            items.add(index)
+        elif is_open or (LIST_ITEM.match(line.text) and (index - 1 in kept or index - 1 in items)):
+            items.add(index)
+    return items
+
+
+def _headline(lines: Sequence[Line], labels: Sequence[str | None], kept: set[int]) -> int:
+    """The line above the article that has most of its words; of near equals, the earlier."""
+    topic = Counter(word for index in kept for word in set(lines[index].words) if len(word) > 3)
+    first = min(kept)
+
+    def fit(index: int) -> float:
+        line = lines[index]
+        shared = sum(word in topic for word in line.words)
+        return min(shared, 4) + 2 * bool(HEADING_MARK.match(line.text)) - 2 * len(line.site_words)
+
+    above = [
+        index
+        for index in range(max(first - 40, 0), first)
+        if 3 <= lines[index].length <= 30 and not labels[index] and lines[index].text[-1] != "."
+    ]
+    return max(above, key=fit, default=-1)
+
+
+def _kind(line: Line, is_between: bool, is_inside: bool) -> str:
+    """A guess, for showing only: the line is skipped whatever it is called."""
+    if HEADING_MARK.match(line.text):
+        return "subheading"
+    if line.site_words or line.is_call:
+        return "menu" if _is_link(line) else "notice"
+    if is_between:
+        return "subheading" if line.length <= 12 and line.text[-1] != "." else "caption"
+    if _is_link(line):
+        return "menu"
+    return "caption" if is_inside and line.stopped else "related"
