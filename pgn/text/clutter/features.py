@@ -14,15 +14,13 @@ _READER = frozenset("you your our us we".split())
 _REPORTING = frozenset("said says told added according explained wrote".split())
 _NARRATIVE = frozenset("was were had been but also which that he she they his her it".split())
 _PICTURED = frozenset("left right centre center pictured photo poses speaks during seen".split())
-_STAFF = frozenset(
-    "reporter editor writer journalist correspondent columnist producer contributor covers".split()
-)
 _QUOTATION = re.compile(r"[\"“][^\"“”]{20,}(?:[\"”]|$)")
 _INNER_STOP = re.compile(r"[a-z]{2}[.!?][\"”’]? [\"“‘]?[A-Z]")
 _ADDRESS = re.compile(r"@\w|\.(?:com|org|net|co\.\w\w)\b|https?:")
 _SEPARATOR = re.compile(r"[|•·©»>→]")
-# A line of clutter costs the article this many words of prose, when its extent is sought.
-_GAP_COST = 3.0
+# When the article's extent is sought, these are the costs of clutter in it, in words of prose.
+_BREAK_COST = 22
+_LINE_COST = 1
 
 
 def own_features(lines: Sequence[Line], labels: Sequence[str | None]) -> list[Features]:
@@ -42,16 +40,15 @@ def own_features(lines: Sequence[Line], labels: Sequence[str | None]) -> list[Fe
                 "bias": 1,
                 "length": math.log(min(line.length, 80)) / 4,
                 "long": line.length >= 40,
-                "stopped": line.stopped,
+                "stopped": line.stopped or line.is_paragraph,
                 "paragraph": line.is_paragraph,
-                "several sentences": bool(_INNER_STOP.search(text)),
+                "words after the last stop": not line.stopped and bool(_INNER_STOP.search(text)),
                 "colon": text.endswith(":") and line.length > 2,
-                "question or cry": text[-1] in "?!",
-                "cut short": text.endswith(("…", "...")),
+                "question or cry": text[-1] in "?!" and line.length < 20,
                 "bracket": text[-1] in ")]",
                 "quotation": quotes,
                 "opens with a quote": line.is_quotation and (line.stopped or line.length > 25),
-                "capitals": sum(w[0].isupper() for w in text.split()) / line.length,
+                "capitals": sum(w[0].isupper() for w in text.split()) > 0.7 * line.length,
                 "commas": min(text.count(","), 3) / 3,
                 "site word": site_words > 0 and not quotes,
                 "site words": min(1, 8 * site_words / (line.length + 8)),
@@ -60,11 +57,11 @@ def own_features(lines: Sequence[Line], labels: Sequence[str | None]) -> list[Fe
                 "reports speech": not words.isdisjoint(_REPORTING),
                 "narrative": min(len(words & _NARRATIVE), 3) / 3,
                 "describes a picture": not words.isdisjoint(_PICTURED) and line.length < 45,
-                "describes staff": not words.isdisjoint(_STAFF) and "is" in line.words[:6],
                 "address": bool(_ADDRESS.search(text)),
                 "separator": bool(_SEPARATOR.search(text)),
                 "labelled": label is not None,
                 "repeated": copies[text] > 1,
+                "says more than a teaser": line.stopped and line.length > 25,
                 "on topic": shared / (len(content) + 2),
                 # Blank lines tell less where every line has them.
                 "spaced": (line.spaced_above + line.spaced_below) / 2 * (1 - spacing),
@@ -92,12 +89,12 @@ def context_features(lines: Sequence[Line], chances: Sequence[float]) -> list[Fe
                 "in the extent": index in extent,
                 "a sentence in the extent": index in extent and line.stopped,
                 "after the extent": index >= extent.stop,
+                "leads into the extent": extent.start - 60 < index < extent.start
+                and chances[index] > 0.8,
                 "line above": padded[index + 1],
                 "line below": padded[index + 3],
-                "both lines": padded[index + 1] * padded[index + 3],
                 "prose above": above,
                 "prose below": below,
-                "prose on both sides": min(above, below),
                 "prose to come": prose_in(index + 1, len(lines), 100),
             }
         )
@@ -108,7 +105,10 @@ def _article_extent(lines: Sequence[Line], chances: Sequence[float]) -> range:
     """The run of lines with the most prose for the least clutter: Kadane's maximum subarray."""
     best, extent, total, start = 0.0, range(0), 0.0, 0
     for index, (line, chance) in enumerate(zip(lines, chances, strict=True)):
-        total += line.length * max(0, 2 * chance - 1) - _GAP_COST * max(0, 1 - 2 * chance)
+        if chance > 0.5:
+            total += line.length * chance
+        else:
+            total -= _BREAK_COST if index and chances[index - 1] > 0.5 else _LINE_COST
         if total <= 0:
             total, start = 0, index + 1
         elif total > best:

@@ -36,14 +36,15 @@ _PATTERNS = {
         |(?:.*(?:[.(\[|] ?|\)\s?))?(?:File |AP )?(?={_PICTURE})[A-Z]\w+(?: [Cc]redits?)?
             (?::| by | [Cc]ourtesy\b) ?(?:[^.]|\.(?! \w+ [a-z])){{2,90}}$
         |.*\([^()]{{0,60}}(?:/ ?{_AGENCY}|{_AGENCY}(?: Photo| Images|/))[^()]{{0,60}}\)$
+        |.*[.!?"”] *\([A-Z][^()/]{{2,40}}/ ?[A-Z][^()]{{1,40}}\)$
         |.*(?:/ ?{_AGENCY}|Getty)(?: Images)?$""",
     "byline": rf"""(?:(?:By|BY|by|Written by|Words by|Author):? {_NAME}(?: ?[,|·•–—(-].{{0,80}})?(?<![a-z]\.)$
         |\(?(?:Additional r|R)eporting by [A-Z]|.{{0,200}} contributed to this (?:report|story|article)\.$)""",
     "notice": r"""(?i)(?:©|copyright (?:©|\(c\)|\d{4})|.{0,150}\ball rights reserved\b(?![^"“]*["”])
-        |(?:we|this (?:web)?site) uses? cookies)""",
+        |(?:we|this (?:web)?site) uses? cookies|sign up (?:for|to|now|here)\b(?!.{150}))""",
 }
 _LABELS = {kind: re.compile(re.sub(r"\n +", "", pattern)) for kind, pattern in _PATTERNS.items()}
-_INVITATIONS = frozenset("click subscribe newsletter newsletters inbox".split())
+_INVITATIONS = frozenset("click subscribe newsletter newsletters inbox privacy".split())
 
 
 def label_of(line: Line) -> str | None:
@@ -54,7 +55,8 @@ def label_of(line: Line) -> str | None:
             return kind
     if _is_date(line):
         return "date"
-    if line.is_call and line.length <= 30 and not _INVITATIONS.isdisjoint(line.words):
+    is_invitation = line.is_call or line.text.startswith(("By signing", "By submitting"))
+    if is_invitation and line.length <= 30 and not _INVITATIONS.isdisjoint(line.words):
         return "notice"
     return None
 

@@ -51,7 +51,7 @@ class Line:
 
     @property
     def is_paragraph(self) -> bool:
-        return self.stopped and self.length >= 12
+        return self.length >= (12 if self.stopped else 45)
 
     @property
     def site_words(self) -> frozenset[str]:

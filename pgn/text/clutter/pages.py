@@ -15,6 +15,12 @@ _COMMENTS = re.compile(
     r"(?i)\W*(?:\d+ |all |reader |top )?(?:comments?|responses?|replies|thoughts on .*)[\W\d]*$"
 )
 _UNDER_COMMENT = re.compile(r"(?i)(?:.{0,30} )?(?:reply|report|like|\d+ ?\w+ ago)\b.{0,30}$")
+_PLAYER = re.compile(r"(?i)(?:(?:play )?video|(?:duration:? )?\d\d?:\d\d)$")
+_STAMP = re.compile(r"(?i)\b(?:published|posted|updated)\b.{0,20}\d|\b20\d\d\b.{0,5}\d:\d\d")
+_BIOGRAPHY = re.compile(
+    r"([A-Z]\S+ [A-Z]\S+) (?:\S+ )?(?:is|has been|covers|writes|joined)\b.{0,80}"
+    r"(?i:report|editor|writ|journalis|correspondent|columnist|producer|contribut)"
+)
 
 
 def is_web_page(lines: Sequence[Line], labels: Sequence[str | None]) -> bool:
@@ -30,8 +36,12 @@ def is_web_page(lines: Sequence[Line], labels: Sequence[str | None]) -> bool:
 def page_clutter(lines: Sequence[Line], labels: Sequence[str | None]) -> dict[int, str]:
     """The kind of each line that is not the article's."""
     comments = _comments_start(lines)
-    chances = article_chances(lines[:comments], labels[:comments])
-    kept = {i for i, chance in enumerate(chances) if chance > 0.5 and not labels[i]}
+    judged = without_dividers(lines[:comments])
+    chances = article_chances([lines[i] for i in judged], [labels[i] for i in judged])
+    kept = {i for i, chance in zip(judged, chances, strict=True) if chance > 0.5 and not labels[i]}
+    kept |= _benefit_of_the_doubt(lines[:comments], labels, kept)
+    lookalikes = _lookalikes(lines, labels, kept)
+    kept -= lookalikes.keys()
     if sum(lines[index].length for index in kept) < _LEAST_ARTICLE_WORDS:
         links = (i for i, line in enumerate(lines) if _is_link(line) and line.site_words)
         return dict.fromkeys(links, "menu")
@@ -50,7 +60,13 @@ def page_clutter(lines: Sequence[Line], labels: Sequence[str | None]) -> dict[in
         elif index not in kept:
             is_between = index - 1 in kept and index + 1 in kept
             kinds[index] = _kind(line, is_between, is_inside=headline < index < last)
-    return kinds
+    return kinds | lookalikes
+
+
+def without_dividers(lines: Sequence[Line]) -> list[int]:
+    """A short line that keeps coming, like "Advertisement", says nothing of its neighbours."""
+    copies = Counter(line.text for line in lines)
+    return [i for i, line in enumerate(lines) if copies[line.text] < 5 or line.stopped] or [0]
 
 
 def _is_link(line: Line) -> bool:
@@ -69,12 +85,60 @@ def _comments_start(lines: Sequence[Line]) -> int:
     return len(lines)
 
 
+def _benefit_of_the_doubt(
+    lines: Sequence[Line], labels: Sequence[str | None], kept: set[int]
+) -> set[int]:
+    """Below the article's start: a sentence between two of its own, or a very long paragraph."""
+    return {
+        index
+        for index, line in enumerate(lines)
+        if not labels[index] and not line.is_call and not kept.isdisjoint(range(index - 10, index))
+        if (line.length >= 50 and not line.site_words)
+        or (line.stopped and line.length >= 8 and {index - 1, index + 1} <= kept)
+    }
+
+
+def _lookalikes(
+    lines: Sequence[Line], labels: Sequence[str | None], kept: set[int]
+) -> dict[int, str]:
+    """Good prose on the article's subject, which only its surroundings give away."""
+    kinds = {}
+    short_lines = " ".join(line.text.lower() for line in lines if line.length <= 8)
+    for index in kept:
+        line, above = lines[index], lines[max(index - 2, 0) : index]
+        author = _BIOGRAPHY.match(line.text)
+        if author and index > min(kept) and author[1].lower() in short_lines:
+            kinds[index] = "byline"
+        elif len(above) == 2 and _is_video_caption(*above, line):
+            kinds[index] = "caption"
+
+    # A standfirst stands above the byline, and the article's first paragraph below it.
+    first = min(kept - kinds.keys(), default=0)
+    signed = [
+        index
+        for index in range(max(first - 15, 0), min(first + 7, len(lines)))
+        if labels[index] == "byline" or (index not in kept and _STAMP.search(lines[index].text))
+    ]
+    if signed and signed[0] > first and len(kept) > 3:
+        above_byline = kept.intersection(range(signed[0]))
+        if len(above_byline) == 1:
+            kinds[first] = "standfirst"
+    return kinds
+
+
+def _is_video_caption(second_above: Line, above: Line, line: Line) -> bool:
+    if _PLAYER.match(above.text):
+        return not line.spaced_above and line.spaced_below
+    is_title = above.length > 5 and not above.stopped and not above.spaced_above
+    return is_title and bool(_PLAYER.match(second_above.text))
+
+
 def _list_items(lines: Sequence[Line], labels: Sequence[str | None], kept: set[int]) -> set[int]:
     """Short lines that the article announces with a colon, or that go on with its bullets."""
     items: set[int] = set()
     is_open = False
     for index, line in enumerate(lines):
-        announces = line.text.endswith(":") and line.length > 4 and index - 1 in kept
+        announces = line.text.endswith(":") and line.length > 4 and index - 1 in items and len(items) > 1
         if labels[index] or (index not in kept and line.site_words):
             is_open = False
         elif index in kept or announces:
