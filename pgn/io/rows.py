@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from pgn.errors import InputError, unreadable
-from pgn.io.encodings import SAMPLE_BYTES, WINDOWS_FALLBACK, detect_encoding
+from pgn.io.encodings import detect_encoding
 from pgn.text.limits import MAX_FILE_BYTES
 
 Row = dict[str, Any]
@@ -31,9 +31,9 @@ def read_rows(path: Path, column: str) -> Iterator[Row | InputError]:
     """
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            encoding = detect_encoding(file.read(SAMPLE_BYTES), path.name)
+            encoding = detect_encoding(file.read(MAX_FILE_BYTES), path.name)
             file.seek(0)
-            lines = io.TextIOWrapper(file, encoding, WINDOWS_FALLBACK, newline="")
+            lines = io.TextIOWrapper(file, encoding, "replace", newline="")
             yield from _table_rows(lines, column, path) if is_table(path) else _json_rows(lines)
     except (OSError, EOFError, zlib.error, csv.Error) as error:
         raise unreadable(path, error) from None

@@ -12,3 +12,8 @@ def check_text(text: object, what: str = "article") -> str:
             f"The {what} has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}."
         )
     return text
+
+
+def too_long(name: str) -> InputError:
+    """For a file whose reading was given up, so that its length is not known."""
+    return InputError(f"{name} has more than the limit of {MAX_CHARACTERS:,} characters.")

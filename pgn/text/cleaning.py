@@ -9,6 +9,11 @@ import ftfy
 import regex
 from ftfy import fixes
 
+from pgn.text.citations import strip_citations
+from pgn.text.markup import strip_html, strip_markdown
+from pgn.text.sentences import space_sentences
+from pgn.text.tables import tabs_in_tables_only
+from pgn.text.transcripts import strip_times
 from pgn.text.unwrapping import unwrap
 
 # One repair can uncover another, as when an entity spells a line break.
@@ -16,7 +21,7 @@ _MAX_PASSES = 10
 _REPAIR_CHUNK = re.compile(r"[^\n]{1,2000}(?=\s|$)|[^\n]{1,2000}")
 
 _ESCAPED_AMPERSAND = re.compile(r"&(?:amp;)+")
-_ODD_SPACE = re.compile(r"[^\S\n ]")
+_ODD_SPACE = re.compile(r"[^\S\n\t ]")
 _SOFT_BREAK = re.compile(r"\u00ad *\n")
 _INVISIBLE = re.compile(
     r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff]"
@@ -79,8 +84,14 @@ def _unquote_mail(text: str) -> str:
 
 _REPAIRS: list[tuple[Callable[[str], str], str | None]] = [
     (_fix_encoding, "repaired garbled characters"),
-    (_unescape, "decoded HTML entities"),
     (_normalize, None),
+    (strip_html, "removed HTML tags"),
+    (_unescape, "decoded HTML entities"),
+    (strip_times, "removed a transcript's times"),
     (_unquote_mail, 'removed the ">" marks of quoted mail'),
+    (strip_markdown, "removed Markdown's marks"),
+    (tabs_in_tables_only, None),
+    (strip_citations, "removed citation and footnote marks"),
     (unwrap, "joined wrapped lines"),
+    (space_sentences, "put in missing spaces between sentences"),
 ]

@@ -7,18 +7,27 @@ import regex
 from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer, PunktToken
 
 # Words that are also ordinary words ("no", "sat", "mass") are left out: they often end a sentence.
-_ABBREVIATIONS = """
+ABBREVIATIONS = frozenset(
+    """
     mr mrs ms dr prof sr jr st mt ft rev hon pres gov sen rep gen col lt maj capt cmdr sgt cpl pfc
     pvt spc adm brig det insp supt inc corp co ltd bros dept ave blvd vs v etc approx vol al
-    jan feb aug sept oct nov dec calif fla
+    messrs mme mlle msgr fr cllr atty asst assoc cdr lieut sens reps govs drs univ rd hwy cf
+    jan feb apr aug sept oct nov dec calif fla
     a.m p.m u.s u.k u.n u.s.a e.u d.c l.a n.y e.g i.e ph.d m.d b.c a.d
-"""
+    """.split()
+)
+# These are abbreviations when a number follows.
+BEFORE_NUMBERS = frozenset(
+    "no nos fig figs mar jun jul sep pp ch chap sec art para eq ref ver ext tel est ca rs".split()
+)
 
 # After an abbreviation, one of these with a capital shows that the sentence ended too.
-_SENTENCE_STARTERS = """
+_SENTENCE_STARTERS = frozenset(
+    """
     the a an it he she they we i this that these those there but and however in on at as if when
     while after his her their its some many
-"""
+    """.split()
+)
 
 
 class _CaselessToken(PunktToken):
@@ -31,9 +40,9 @@ def _build_splitter() -> PunktSentenceTokenizer:
     parameters = PunktParameters()
     initials = "abcdefghijklmnopqrstuvwxyz"
     initial_pairs = {f"{first}.{second}" for first in initials for second in initials}
-    parameters.abbrev_types = {*_ABBREVIATIONS.split(), *initials, *initial_pairs}
-    parameters.sent_starters = set(_SENTENCE_STARTERS.split())
-    parameters.collocations = {("no", "##number##"), ("fig", "##number##")}
+    parameters.abbrev_types = {*ABBREVIATIONS, *initials, *initial_pairs}
+    parameters.sent_starters = set(_SENTENCE_STARTERS)
+    parameters.collocations = {(word, "##number##") for word in BEFORE_NUMBERS}
     # Punkt's own defaultdict would keep every word that it is asked about.
     parameters.ortho_context = Counter()
     return PunktSentenceTokenizer(parameters, token_cls=_CaselessToken)
@@ -52,6 +61,21 @@ HEADING_MARK = regex.compile(r"#{1,6} ")
 LIST_ITEM = regex.compile(r"(?:[-*•◦▪‣]|\d{1,2}[.)]) ")
 _STOPPED = regex.compile(r"""[\p{Sentence_Terminal}…][ "'”’»」』)\]]{0,3}$""")
 
+_LOWER_WORD = r""" +(?:[–—-]+ )?[(\["']?\p{Ll}+\b(?![.-]\p{Lu})"""
+_INNER_MARK = regex.compile(
+    # A title or a question within a sentence; "Wis." or "oz." and any other short form.
+    rf"""(?<=[?!]["'”’)\]]{{0,3}}|\.["'”’]?\)|\b\p{{Lu}}\p{{Ll}}{{1,4}}\.|\d ?\p{{Ll}}{{1,3}}\.){_LOWER_WORD}"""
+    r"""|(?<=[?!]["'”’])(?: \p{Lu}[\w.]*){1,3} (?:asked|said|shouted|wrote)[.,]"""
+)
+# Within plain words only: an address or a piece of code has other marks about it.
+_UNSPACED_STOP = regex.compile(
+    r"""[.!?](?<=(?:^|[\s"“(])([\p{L}\d$£€][\p{L}\d,'’-]{0,40}[\p{Ll}\d%])["”)]?.)"""
+    r"""(?:[”’)]|"(?="?\p{Lu})(?<=(?:^|\s)"[^"\n]{1,400}"))?"""
+    r"""(?=["“]?(\p{Lu}\p{Ll}+|[AI])(?:['’-]\p{L}+)?[,:]?\s)""",
+    regex.MULTILINE,
+)
+_DOMAINS = frozenset("com org net gov edu co io js".split())
+
 
 def is_stopped(line: str) -> bool:
     """Whether it ends as a sentence does, in any script."""
@@ -62,5 +86,28 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
     """The start and end of each sentence. A line break always ends one."""
     masked = regex.sub(PUNCTUATION_RUN, lambda run: "x" * len(run[0]), text)
     for passage in _PASSAGE.finditer(masked):
-        for start, end in _SPLITTER.span_tokenize(passage[0]):
+        for start, end in _spans(passage[0]):
             yield passage.start() + start, passage.start() + end
+
+
+def space_sentences(text: str) -> str:
+    """Put a space into "the door.He said", but not into "Amazon.Com" or "System.Console"."""
+
+    def spaced(stop: regex.Match[str]) -> str:
+        before, after = stop[1], stop[2].lower()
+        is_name = before[0].isupper() and before.lower() not in ABBREVIATIONS
+        is_joined = after in _DOMAINS or (is_name and after not in _SENTENCE_STARTERS)
+        return stop[0] if is_joined else f"{stop[0]} "
+
+    return _UNSPACED_STOP.sub(spaced, text)
+
+
+def _spans(passage: str) -> list[tuple[int, int]]:
+    """Punkt's sentences, joined where capitals show that a mark stood inside one."""
+    spans: list[tuple[int, int]] = []
+    has_case = not passage.islower()
+    for start, end in _SPLITTER.span_tokenize(passage):
+        if spans and has_case and _INNER_MARK.match(passage, spans[-1][1]):
+            start = spans.pop()[0]
+        spans.append((start, end))
+    return spans

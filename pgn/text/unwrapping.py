@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from pgn.text.lexicon import english_words
+from pgn.text.sentences import HEADING_MARK, LIST_ITEM
 
 # Wrapped lines are about as wide as a page. Longer ones are paragraphs, and shorter ones a list.
 _PAGE_WIDTHS = range(20, 151)
@@ -11,7 +12,6 @@ _PAGE_WIDTHS = range(20, 151)
 _FULL = 0.8
 
 _OPENERS = frozenset("the a an it he she they we this there in on at as when after more".split())
-_LIST_ITEM = re.compile(r"(?:[-*•◦▪‣]|\d{1,2}[.)]) ")
 _STOPPED = re.compile(r"[.!?:。！？][\"'”’)\]]{0,3}$")
 _SPLIT_END = re.compile(r"(\w{1,40})-$")
 _WORD = re.compile(r"\w+")
@@ -29,7 +29,7 @@ def unwrap(text: str) -> str:
         starts_block = index == 0 or not lines[index - 1]
         split = _SPLIT_END.search(line[-41:])
         rest = _WORD.match(following)
-        if split and rest and not _LIST_ITEM.match(following):
+        if split and rest and not LIST_ITEM.match(following):
             pieces.append(line if spelling.is_compound(split[1], rest[0]) else line[:-1])
         elif width and _is_wrapped(line, following, width):
             is_headline = starts_block and has_case and _is_headline(line, following)
@@ -55,12 +55,14 @@ def _wrap_width(lines: list[str], has_case: bool) -> int | None:
 def _is_wrapped(line: str, following: str, width: int) -> bool:
     if not line or not following or len(line) > _PAGE_WIDTHS[-1]:
         return False
+    if any(HEADING_MARK.match(part) or "\t" in part for part in (line, following)):
+        return False
     with_next_word = len(line) + 1 + len(following.partition(" ")[0])
     if _STOPPED.search(line[-4:]):
-        return with_next_word > width and not _LIST_ITEM.match(following)
-    if _LIST_ITEM.match(following):
+        return with_next_word > width and not LIST_ITEM.match(following)
+    if LIST_ITEM.match(following):
         # A dash or a number can also land at the start of a line by chance.
-        return with_next_word > width and not _LIST_ITEM.match(line)
+        return with_next_word > width and not LIST_ITEM.match(line)
     return with_next_word > _FULL * width or (following[0].islower() and len(line) > width / 2)
 
 

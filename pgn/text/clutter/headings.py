@@ -61,6 +61,8 @@ def _subheadings(lines: Sequence[Line], front: int) -> Iterator[int]:
 def _is_heading(line: Line, longest: int) -> bool:
     if HEADING_MARK.match(line.text):
         return True
+    if line.text[0] == "(":  # an agency's name opens the story itself
+        return False
     is_open = not line.stopped or (line.text.endswith("?") and line.length <= 12)
     return (
         is_open
@@ -75,7 +77,8 @@ def _is_stopped_headline(line: Line) -> bool:
     long_words = [word for word in line.text.split() if len(word) > 3]
     is_title_case = len(long_words) > 3 and all(word.istitle() for word in long_words)
     has_other_end = re.search(r"(?:[!?]|\b[A-Z]\.[A-Z]\.)$", line.text[-5:])
-    return line.length <= _SUBHEADING_WORDS and bool(is_title_case or has_other_end)
+    is_short = line.length <= _SUBHEADING_WORDS and line.text[0] != "("
+    return is_short and bool(is_title_case or has_other_end)
 
 
 def _continues(line: Line) -> bool:

@@ -138,7 +138,9 @@ def _list_items(lines: Sequence[Line], labels: Sequence[str | None], kept: set[i
     items: set[int] = set()
     is_open = False
     for index, line in enumerate(lines):
-        announces = line.text.endswith(":") and line.length > 4 and index - 1 in items and len(items) > 1
+        announces = (
+            line.text.endswith(":") and line.length > 4 and index - 1 in items and len(items) > 1
+        )
         if labels[index] or (index not in kept and line.site_words):
             is_open = False
         elif index in kept or announces:
