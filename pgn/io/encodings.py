@@ -6,10 +6,11 @@ from pgn.errors import InputError
 
 
 def detect_encoding(content: bytes, name: str) -> str:
-    encoding = chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True)["encoding"]
+    """chardet, since charset-normalizer misreads much English that is in Windows-1252."""
+    encoding = chardet.detect(content, max_bytes=len(content) + 1)["encoding"]
     if encoding is None:
         raise InputError(f"{name} is a binary file, not text.")
-    return encoding
+    return "utf-8" if encoding == "ascii" else encoding  # `content` may be only a file's start
 
 
 def decode(content: bytes, name: str) -> str:

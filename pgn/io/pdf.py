@@ -10,7 +10,7 @@ from statistics import mode
 from typing import Any
 
 from pdfminer.converter import PDFPageAggregator
-from pdfminer.layout import LAParams, LTChar, LTFigure, LTPage, LTTextLine
+from pdfminer.layout import LAParams, LTChar, LTFigure, LTPage
 from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
 from pypdf import PdfReader
@@ -95,11 +95,7 @@ def _pages(file: io.BytesIO, name: str) -> Iterator[Page]:
             page.rotate, device.count = (page.rotate + turn) % 360, count
             interpreter.process_page(page)
         layout = device.get_result()
-        # What stands at another angle than the rest is a stamp or a watermark.
-        level = [character for character in _characters(layout) if not _angle(character)]
-        groups = layout.group_objects(LAParams(), level) if level else []
-        lines = [line for group in groups for line in _lines(group)]
-        yield Page(lines, layout.height)
+        yield Page(list(_lines(layout)), layout.height)
 
 
 def _characters(container: LTPage | LTFigure) -> Iterator[LTChar]:
@@ -115,15 +111,16 @@ def _angle(character: LTChar) -> int:
     return 15 * round(math.degrees(math.atan2(character.matrix[1], character.matrix[0])) / 15)
 
 
-def _lines(group: LTTextLine) -> Iterator[Line]:
-    """One line, or a large initial and the line beside it."""
-    items = list(group)
-    visible = [item for item in items if isinstance(item, LTChar) and item.get_text().strip()]
-    if len(visible) > 2 and visible[0].size > 1.7 * visible[1].size > 1.6 * visible[-1].size:
-        yield _line(visible[:1], visible[:1])
-        items, visible = items[items.index(visible[1]) :], visible[1:]
-    if visible:
-        yield _line(items, visible)
+def _lines(layout: LTPage) -> Iterator[Line]:
+    # What stands at another angle than the rest is a stamp or a watermark.
+    level = [character for character in _characters(layout) if not _angle(character)]
+    usual = mode([round(character.size) for character in level] or [0])
+    # Large type is grouped apart, or a drop cap would join whichever line came before it.
+    for _, characters in groupby(level, lambda character: character.size > 1.7 * usual):
+        for group in layout.group_objects(LAParams(), characters):
+            visible = [c for c in group if isinstance(c, LTChar) and c.get_text().strip()]
+            if visible:
+                yield _line(list(group), visible)
 
 
 def _line(items: list[Any], visible: list[LTChar]) -> Line:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from pgn.text.lexicon import english_words
+from pgn.text.lexicon import word_rank
 from pgn.text.sentences import LIST_ITEM, is_stopped
 
 _PAGE_NUMBER = re.compile(r"(?:page )?-? ?\d{1,3} ?-?(?: ?(?:of|/) ?\d{1,3})?", re.IGNORECASE)
@@ -109,9 +109,9 @@ def _with_initials_joined(lines: list[Line], body_size: float) -> list[Line]:
 
 
 def _is_own_word(letter: str, rest: str) -> bool:
+    """Whether "A" and "new" are two words, as "A" and "bout" are not: the commoner reading wins."""
     word = re.split(r"\W", rest.lower(), maxsplit=1)[0]
-    is_joinable = letter.lower() + word in english_words()
-    return letter in "AI" and word in english_words() and not is_joinable
+    return letter in "AI" and word_rank(word) < word_rank(letter.lower() + word)
 
 
 def _reading_order(lines: list[Line], depth: int = 0) -> list[Line]:
@@ -163,16 +163,17 @@ def _cut(lines: list[Line], extent: Callable[[Line], tuple[float, float]]) -> li
 def _paragraphs(lines: list[Line], body: _Body) -> list[list[Line]]:
     """A sentence goes on past a footnote or a caption, and from one column or page to the next."""
     paragraphs: list[list[Line]] = []
+    current: list[Line] = []
     last_of_body: list[Line] = []
     for line in lines:
         is_body = abs(line.size - body.size) < 0.05 * body.size
-        if paragraphs and _goes_on(paragraphs[-1][-1], line, body):
-            paragraphs[-1].append(line)
-        elif is_body and last_of_body and _resumes(last_of_body[-1], line, body):
-            last_of_body.append(line)
-        else:
-            paragraphs.append([line])
-            last_of_body = paragraphs[-1] if is_body else last_of_body
+        if not (current and _goes_on(current[-1], line, body)):
+            if is_body and last_of_body and _resumes(last_of_body[-1], line, body):
+                current = last_of_body
+            else:
+                paragraphs.append(current := [])
+        current.append(line)
+        last_of_body = current if is_body else last_of_body
     return paragraphs
 
 

@@ -1,6 +1,5 @@
 """Text to tokens that remember where they came from."""
 
-import re
 import unicodedata
 from typing import NamedTuple
 
@@ -18,9 +17,6 @@ CLITICS = frozenset({"n't", "'s", "'re", "'ve", "'ll", "'d", "'m"})
 
 # One character for one, so that offsets hold.
 STRAIGHT_QUOTES = str.maketrans("‘’‚‛`´“”„‟«»", "''''''\"\"\"\"\"\"")
-
-# NFKC would make 106 of 10⁶.
-_POWER = re.compile(r"(?<=[0-9])(?=[⁰¹²³⁴-⁹])")
 
 _LETTER = r"[^\W_\p{Han}\p{Hiragana}\p{Katakana}\u200d\ufe0f]"
 _CLITIC = rf"(?i:n't|'(?:s|re|ve|ll|d|m))(?!{_LETTER})"
@@ -50,9 +46,7 @@ class Token(NamedTuple):
 
 def key_of(word: str) -> str:
     """The model's form of a word: one case, one kind of quote, one kind of dash."""
-    key = word
-    if not word.isascii():
-        key = unicodedata.normalize("NFKC", _POWER.sub("^", word).translate(STRAIGHT_QUOTES))
+    key = word if word.isascii() else unicodedata.normalize("NFKC", word.translate(STRAIGHT_QUOTES))
     if key in {"'", "''", "`"}:
         return QUOTE
     if key in {"–", "—", "―", "---"}:

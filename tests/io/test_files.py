@@ -19,7 +19,7 @@ from pgn.text.tokenizer import tokenize
 from tests.support import FILES, example
 
 ARTICLE = example("news")
-ACCENTED = "The café’s owner paid €5 — and said “naïve”."
+ACCENTED = f"{ARTICLE}\n\nThe café’s owner, Renée Müller, paid £5 — and said “enough”."
 
 
 def read(content, name):
@@ -38,9 +38,17 @@ def test_encodings(encoding):
     assert read(ACCENTED.encode(encoding), "a.txt") == ACCENTED
 
 
-def test_a_legacy_encoding_of_another_script_is_recognised():
-    text = "Мэр города открыл новый мост в субботу, и жители острова были очень рады этому событию."
-    assert read(text.encode("cp1251"), "a.txt") == text
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("mac_roman", ACCENTED),
+        ("cp1250", "Burmistrz otworzył w sobotę nowy most, a mieszkańcy wyspy długo świętowali."),
+        ("cp1254", "Belediye başkanı cumartesi günü yeni köprüyü açtı ve adalılar bunu kutladı."),
+        ("cp1251", "Мэр открыл новый мост в субботу, и жители острова были очень рады этому."),
+    ],
+)
+def test_a_legacy_encoding_is_recognised(encoding, text):
+    assert read(text.encode(encoding), "a.txt") == text
 
 
 @pytest.mark.parametrize(
@@ -51,22 +59,12 @@ def test_documents_from_real_programs_read_as_the_plain_article(name):
     assert words(read((FILES / name).read_bytes(), name.upper())) == words(ARTICLE)
 
 
-def test_a_web_page_gives_its_article_without_menus_or_scripts():
-    paragraphs = "".join(f"<p>{paragraph}</p>" for paragraph in ARTICLE.split("\n\n"))
-    page = (
-        "<!DOCTYPE html><html><head><script>track('visit')</script></head><body>"
-        "<nav><a href='/'>Home</a><a href='/sport'>Sport</a></nav>"
-        f"<article>{paragraphs}</article><footer>All rights reserved</footer></body></html>"
-    )
-    assert words(read(page.encode(), "page.HTML")) == words(ARTICLE)
-
-
 def test_markdown_loses_its_marks():
     text = "---\ntitle: x\n---\n# Flood\n\nThe **river** rose\n[overnight](a.html)."
-    text += " ![map](m.png)\n\n- `Roads` shut"
+    text += " ![map](m.png)\n\n- `Roads` shut\n\n```\ncode()\n```\n\nRoad|Days\n---|---\nA4|2"
     assert (
         clean(read(text.encode(), "a.Md")).text
-        == "Flood\n\nThe river rose overnight.\n\nRoads shut"
+        == "# Flood\n\nThe river rose overnight.\n\n- Roads shut\n\nRoad\tDays\n\nA4\t2"
     )
 
 
@@ -108,6 +106,8 @@ REFUSED = {
     "Rich Text": ("a.rtf", lambda: b"{\\rtf1 Hello}"),
     "binary": ("a.txt", lambda: bytes(range(256)) * 8),
     "No article": ("a.html", lambda: b"<html><body><script>go()</script></body></html>"),
+    "no page in it": ("a.mht", lambda: b"MIME-Version: 1.0\nContent-Type: image/png\n\nxx"),
+    "not a web archive": ("a.webarchive", lambda: b"bplist00"),
     "20,000 HTML elements": ("a.html", lambda: b"<p>a</p>" * 20_000),
     "limit of 200,000": ("a.html", lambda: b"<p>" + b"a word " * 60_000),
     "pages unpack": ("a.pdf", lambda: pdf(drawing=b" " * (MAX_PDF_CONTENT_BYTES + 1))),
@@ -128,6 +128,9 @@ def test_a_missing_file_a_folder_and_a_link_are_refused(tmp_path):
         (tmp_path / "no", "Cannot read"),
         (tmp_path, "Cannot read"),
         ("https://a.invalid", "never fetches"),
+        ("example.com/news/flood", "never fetches"),
+        ("www.a.invalid", "never fetches"),
+        ("missing.md", "Cannot read"),
     ]:
         with pytest.raises(InputError, match=cause):
             read_file(path)

@@ -1,4 +1,5 @@
 import html
+import re
 import textwrap
 import unicodedata
 
@@ -6,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pgn.text.addresses import is_address
 from pgn.text.cleaning import clean
 from pgn.text.lexicon import looks_english
 from pgn.text.tokenizer import tokenize
@@ -16,6 +18,14 @@ ARTICLE = example("news") + "\n\nThe café’s owner, Zoë Müller, said “we�
 
 def wrapped(text, width=60, between="\n\n"):
     return between.join(textwrap.fill(paragraph, width) for paragraph in text.split("\n\n"))
+
+
+def cues(text, form):
+    lines = textwrap.wrap(text, 40, break_on_hyphens=False)
+    return "".join(
+        form.format(n=n + 1, m=n * 3 // 60, s=n * 3 % 60, speech=line)
+        for n, line in enumerate(lines)
+    )
 
 
 def seen_by_model(text):
@@ -42,6 +52,31 @@ FORMS = {
     "entities twice": lambda text: html.escape(html.escape(text)),
     "curly apostrophes": lambda text: text.replace("'", "’"),
     "capitals": str.upper,
+    "citation marks": lambda text: text.replace(".\n", ".[1][citation needed]\n").replace(
+        ", ", ",[2, 3] "
+    ),
+    "footnote digits": lambda text: re.sub(r"(?<=[a-z]{4}\.)(?=\s)", "12", text),
+    "raised footnotes": lambda text: re.sub(r"(?<=[a-z]{4})(?=[.,]\s)", "¹²", text),
+    "no space after a stop": lambda text: re.sub(r"(?<=[a-z]{4}\.) (?=[A-Z][a-z])", "", text),
+    "HTML": lambda text: "".join(
+        f'<p class="x">{textwrap.fill(part)}</p><script>go()</script>'
+        for part in text.replace("river", '<a href="/r">river</a>').split("\n\n")
+    ),
+    "HTML links only": lambda text: text.replace("river", '<a href="/r">river</a>'),
+    "Markdown": lambda text: (
+        text.replace("river", "[river](https://a.invalid/x_(y))")
+        .replace("people", "**people**")
+        .replace("\n\n", " ![a map](/m.png)\n")
+    ),
+    "video transcript": lambda text: cues(text, "{m}:{s:02}\n{speech}\n"),
+    "times in brackets": lambda text: cues(text, "[00:{m:02}:{s:02}] {speech}\n"),
+    "SubRip": lambda text: cues(
+        text, "{n}\n00:{m:02}:{s:02},000 --> 00:{m:02}:{s:02},900\n<i>{speech}</i>\n\n"
+    ),
+    "WebVTT": lambda text: (
+        "WEBVTT\nKind: captions\n\n"
+        + cues(text, "{m:02}:{s:02}.000 --> {m:02}:{s:02}.900 align:start\n{speech}\n\n")
+    ),
     "terminal colours": lambda text: f"\x1b[31m{text}\x1b[0m",
 }
 
@@ -67,6 +102,14 @@ def test_wrapping_is_undone_at_any_width(name, width):
         "Buy these:\neggs\nmilk\nbread",
         "👨‍👩‍👧 می‌خواهم 你好，世界！",
         "AT&T and R&D.  Two spaces stay.",
+        'He said "they [the owners] were wrong [sic]", and "[t]he x[0] case" stands.',
+        "[1] Dunn, A History of Tolby.\n[2] The same.",
+        "See No.1 Court on Jan.5 Monday, Fig.2 Left, v2.1 Beta and 3.5 Million.",
+        "It has 10⁶ cells in 40 m², 2³² states, 5² ways, ¹⁴C and 3 mol⁻¹.",
+        "Use System.Console or Amazon.Com or a.invalid/news.Today or ASP.NET today.",
+        "A page needs a <p> tag, a </p> tag and often a <div> as well.",
+        "He wrote f**k and s**t, and 2 * 3 * 4 in snake_case_words.",
+        "09:30 Doors open\n10:00 First talk\n10:45 Coffee\n11:15 Second talk",
     ],
 )
 def test_clean_text_is_unchanged(text):
@@ -98,6 +141,46 @@ def test_a_headline_and_a_list_stay_apart_from_wrapped_text():
     assert [lines[0], *lines[-2:]] == [headline, *items.splitlines()]
 
 
+@pytest.mark.parametrize(
+    ("written", "cleaned"),
+    [
+        ('He said "go."She went.', 'He said "go." She went.'),
+        ('He left."Go home," she said.', 'He left. "Go home," she said.'),
+        (
+            "It rose 5%.The rest fell in Tolby.But not all.",
+            "It rose 5%. The rest fell in Tolby. But not all.",
+        ),
+        (
+            "It shut in 2014¹, hired 120¹ people and grew.²,³",
+            "It shut in 2014, hired 120 people and grew.",
+        ),
+        ("It fell [4] and rose.[a] Then[5]: 12 It sank.", "It fell and rose. Then It sank."),
+        (
+            "0:00\nANN: we begin\n0:04\nright now\n0:09\nBOB: good",
+            "ANN: we begin right now\nBOB: good",
+        ),
+        ("One\ttab is a space.", "One tab is a space."),
+    ],
+)
+def test_repairs(written, cleaned):
+    assert clean(written).text == cleaned
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("https://a.invalid/x?y=1", True),
+        ("news.a.invalid/2031/flood", True),
+        ("<www.a.invalid>", True),
+        ("a.invalid\nb.invalid/x", True),
+        ("See a.invalid for the whole story.", False),
+        ("Oslo.", False),
+    ],
+)
+def test_a_lone_address_is_known(text, expected):
+    assert is_address(text) == expected
+
+
 def test_a_pile_of_accents_is_cut_short():
     assert clean("x" + "\u0316" * 1000).text == "x" + "\u0316" * 30
 
@@ -114,6 +197,13 @@ fragments = [
     "&amp;",
     "&gt;",
     "&#10;",
+    "<p>",
+    "**",
+    "[1]",
+    "²",
+    "\t",
+    "0:01",
+    "Next",
     "> ",
     "\n",
     "\r",

@@ -37,9 +37,11 @@ def _kinds(lines: Sequence[Line]) -> dict[int, str]:
     kinds = {index: label for index, label in enumerate(labels) if label}
     # Cleaning leaves a tab only between a table's cells.
     kinds |= {index: "table" for index, line in enumerate(lines) if "\t" in line.text}
-    is_page = is_web_page(lines, labels)
-    if is_page:
-        kinds = page_clutter(lines, labels) | kinds
+    if is_web_page(lines, labels):
+        on_page = page_clutter(lines, labels)
+        kinds = on_page | kinds | {i: kind for i, kind in on_page.items() if kind == "comment"}
+    elif len(lines) > 4 and labels[2] == "byline" and not lines[0].stopped and lines[1].length < 50:
+        kinds.setdefault(1, "standfirst")  # even a whole sentence, between headline and byline
     has_headline = "headline" in kinds.values()
     rest = [index for index in range(len(lines)) if index not in kinds]
     for place, kind in find_headings([lines[index] for index in rest]).items():
