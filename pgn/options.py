@@ -49,6 +49,9 @@ class Options(BaseModel):
     read: Literal["opening", "whole"] = Field(
         default="opening", description="Read only the opening, or the whole text in sections."
     )
+    clutter: Literal["skip", "keep"] = Field(
+        default="skip", description="Skip menus, headings, captions and the like, or read them too."
+    )
 
     def updated(self, changes: dict[str, Any]) -> "Options":
         """These options with a user's changes, checked."""

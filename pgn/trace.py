@@ -84,6 +84,14 @@ class Section(_Record):
     tokens: tuple[NonNegativeInt, NonNegativeInt]
 
 
+class Skipped(_Record):
+    """A range of `text` that is not the article's prose, and that the model did not read."""
+
+    start: NonNegativeInt
+    end: NonNegativeInt
+    kind: str
+
+
 class Trace(_Record):
     format_version: Literal[1] = 1
     model: str
@@ -96,6 +104,7 @@ class Trace(_Record):
     tokens: tuple[SummaryToken, ...] = Field(repr=False)
     sections: tuple[Section, ...]
     notices: tuple[Notice, ...]
+    skipped: tuple[Skipped, ...] = Field(default=(), repr=False)
 
     def to_json(self) -> str:
         return self.model_dump_json()
@@ -111,6 +120,7 @@ class Trace(_Record):
     def _check_references(self) -> "Trace":
         """Views index freely into a trace, so one from a file must hold together."""
         _check_spans("source", [(token.start, token.end) for token in self.source], len(self.text))
+        _check_spans("skipped", [(part.start, part.end) for part in self.skipped], len(self.text))
         _check_spans("tokens", [(t.start, t.end) for t in self.tokens], len(self.summary), True)
         _check_spans("sections", [section.tokens for section in self.sections], len(self.tokens))
         for section in self.sections:

@@ -22,6 +22,7 @@ _SHELL_TYPES = {
     "prefix": (str, "TEXT"),
     "hide": (list[str], "START:END"),
     "read": (str, "opening|whole"),
+    "clutter": (str, "skip|keep"),
 }
 
 

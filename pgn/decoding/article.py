@@ -3,13 +3,15 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from pgn.errors import InputError
 from pgn.models.source import Source
 from pgn.options import Options
+from pgn.text.addresses import is_address
 from pgn.text.checks import check_text
-from pgn.text.cleaning import clean, is_url
+from pgn.text.cleaning import clean
+from pgn.text.clutter import Clutter, blank_out, find_clutter
 from pgn.text.detokenizing import Word, Written, write_words
 from pgn.text.lexicon import looks_english
 from pgn.text.limits import MIN_WORDS
@@ -25,6 +27,8 @@ _SHORT_WORDS = 60
 
 @dataclass(frozen=True)
 class Article:
+    """Decoding knows only `tokens`, which leave the clutter out. A trace shows `all_tokens`."""
+
     text: str
     tokens: list[Token]
     ids: list[int]  # of the tokens that are read, in `vocabulary`
@@ -32,19 +36,24 @@ class Article:
     sections: list[range]
     hidden: frozenset[int]
     notices: list[Notice]
+    clutter: list[Clutter]
+    all_tokens: list[Token]
+    source_indices: list[int]  # where each of `tokens` is in `all_tokens`
 
     def source(self, section: range) -> Source:
-        first = self.tokens[section.start].sentence
+        tokens = self.tokens[section.start : section.stop]
+        breaks = (before.sentence != token.sentence for before, token in pairwise(tokens))
         return Source(
             self.ids[section.start : section.stop],
-            [self.tokens[i].sentence - first for i in section],
+            list(accumulate(breaks, initial=0)),
             frozenset(i - section.start for i in section if i in self.hidden),
         )
 
     def write(self, passages: Sequence[Sequence[Word]]) -> Written:
         """A summary's tokens as prose, with this article's spellings."""
         read = self.tokens[: len(self.ids)]
-        return _write(self.text[: read[-1].end], read, self.vocabulary.base, passages)
+        prose = blank_out(self.text, self.clutter)[: read[-1].end]
+        return _write(prose, read, self.vocabulary.base, passages)
 
     def sentence_slices(self, summary: Sequence[int]) -> list[slice]:
         """Where `write` would break a summary's ids into sentences."""
@@ -67,13 +76,19 @@ def prepare_article(raw: str, vocabulary: Vocabulary, window: int, options: Opti
     check_text(text)  # again: a ligature becomes two or three letters
     if not text:
         raise InputError("The article is empty: give some text to summarize.")
-    if is_url(text):
+    if is_address(text):
         raise InputError("That is a link, and pgn never fetches one: paste the article's text.")
     words = tokenize(text)
     if sum(is_word(word.key) for word in words) < MIN_WORDS:
         raise InputError(f"The article is too short to summarize: give at least {MIN_WORDS} words.")
 
-    tokens = vocabulary.split(text, words)
+    clutter = find_clutter(text) if options.clutter == "skip" else []
+    prose = blank_out(text, clutter)
+    skipped_words = [word for word in words if prose[word.start] == " "]
+    words = [word for word in words if prose[word.start] != " "]
+    # Apart, so that a model with subwords gets the pieces that the bare article would give.
+    tokens = vocabulary.split(prose.rstrip(), words)
+    all_tokens, indices = _merged(tokens, _skipped_tokens(text, prose, skipped_words, vocabulary))
     keys = [token.key for token in tokens]
     whole = options.read == "whole"
     sections = split_sections(tokens, window) if whole else [range(min(len(keys), window))]
@@ -83,8 +98,27 @@ def prepare_article(raw: str, vocabulary: Vocabulary, window: int, options: Opti
     if not sections:
         raise InputError("Everything that the model reads is hidden: leave it some text.")
     extended = ExtendedVocabulary(vocabulary, keys[:read])
-    notices = _notices(words, tokens, read, changes)
-    return Article(text, tokens, extended.encode(keys[:read]), extended, sections, hidden, notices)
+    ids = extended.encode(keys[:read])
+    notices = [*_skipped_notice(clutter, skipped_words), *_notices(words, tokens, read, changes)]
+    return Article(
+        text, tokens, ids, extended, sections, hidden, notices, clutter, all_tokens, indices
+    )
+
+
+def _skipped_tokens(
+    text: str, prose: str, words: list[Token], vocabulary: Vocabulary
+) -> list[Token]:
+    if not words:
+        return []
+    rest = "".join(own if own != kept else " " for own, kept in zip(text, prose, strict=True))
+    return vocabulary.split(rest.rstrip(), words)
+
+
+def _merged(tokens: list[Token], skipped: list[Token]) -> tuple[list[Token], list[int]]:
+    """Both in the text's order, and where the former went."""
+    starts = [token.start for token in skipped]
+    indices = [index + bisect_left(starts, token.start) for index, token in enumerate(tokens)]
+    return sorted([*tokens, *skipped], key=lambda token: token.start), indices
 
 
 def _hidden_tokens(
@@ -100,6 +134,18 @@ def _hidden_tokens(
     # A subword with no characters of its own goes with the character that it stands at.
     spans = (is_hidden[token.start : max(token.end, token.start + 1)] for token in tokens)
     return frozenset(index for index, span in enumerate(spans) if any(span))
+
+
+def _skipped_notice(clutter: list[Clutter], words: list[Token]) -> list[Notice]:
+    if not clutter:
+        return []
+    count = sum(is_word(word.key) for word in words)
+    kinds = ", ".join(dict.fromkeys(part.kind for part in clutter))
+    message = (
+        f"The model skipped {count:,} word{'s' * (count != 1)} around the article's prose"
+        f' ({kinds}). To have everything read, set clutter to "keep".'
+    )
+    return [Notice(code="skipped", message=message)]
 
 
 def _notices(

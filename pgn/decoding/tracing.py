@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from pgn.decoding.article import Article
 from pgn.decoding.decisions import Decision
 from pgn.text.detokenizing import Word, Written
-from pgn.trace import Candidate, Section, SourceToken, SummaryToken, Trace, round_attention
+from pgn.trace import Candidate, Section, Skipped, SourceToken, SummaryToken, Trace, round_attention
 
 # A generated word takes the article's spelling when this much attention is on it there.
 _ATTENDED = 0.2
@@ -33,7 +35,8 @@ def build_trace(article: Article, passages: Sequence[Passage], **provenance: Any
     for passage, mixtures in zip(passages, chosen, strict=True):
         first = len(steps)
         steps += _numbers(article, passage, mixtures)
-        source = (passage.section.start, passage.section.stop)
+        indices = _source_indices(article, passage.section)
+        source = (indices[0], indices[-1] + 1)
         sections.append(Section(source=source, tokens=(first, len(steps))))
 
     return Trace(
@@ -47,20 +50,25 @@ def build_trace(article: Article, passages: Sequence[Passage], **provenance: Any
         ),
         sections=tuple(sections),
         notices=tuple(article.notices),
+        skipped=tuple(Skipped(**part._asdict()) for part in article.clutter),
     )
 
 
 def _source_tokens(article: Article) -> Iterator[SourceToken]:
-    for index, token in enumerate(article.tokens):
-        read = index < len(article.ids)
+    ids = dict(zip(article.source_indices, article.ids, strict=False))
+    for index, token in enumerate(article.all_tokens):
         yield SourceToken(
             start=token.start,
             end=token.end,
             oov=token.key not in article.vocabulary.base.ids,
-            read=read,
-            id=article.ids[index] if read else None,
+            read=index in ids,
+            id=ids.get(index),
             sentence=token.sentence,
         )
+
+
+def _source_indices(article: Article, section: range) -> list[int]:
+    return article.source_indices[section.start : section.stop]
 
 
 def _positions(article: Article, section: range) -> dict[int, list[int]]:
@@ -99,7 +107,8 @@ def _numbers(
 ) -> Iterator[dict[str, Any]]:
     """Each decision as the fields of its summary token."""
     section = passage.section
-    positions = _positions(article, section)
+    positions, indices = _positions(article, section), _source_indices(article, section)
+    columns = np.subtract(indices, indices[0])
     for decision, chosen in zip(passage.decisions, mixtures, strict=True):
         mixed = {
             word: chosen
@@ -107,6 +116,9 @@ def _numbers(
             else _Mixed.of(decision, word, positions[word], section.start)
             for word in decision.candidates
         }
+        place = chosen.source_index
+        attention = np.zeros(columns[-1] + 1)  # it stays zero over the clutter
+        attention[columns] = decision.attention[: len(section)]
         yield {
             "id": decision.word,
             "p_gen": _significant(decision.p_gen),
@@ -115,9 +127,9 @@ def _numbers(
             "prob": _significant(chosen.prob),
             "copy_share": _significant(chosen.copy_part / chosen.prob) if chosen.prob else None,
             "origin": chosen.origin,
-            "source_index": chosen.source_index,
-            "attention_start": section.start,
-            "attention": round_attention(decision.attention[: len(section)]),
+            "source_index": None if place is None else article.source_indices[place],
+            "attention_start": indices[0],
+            "attention": round_attention(attention),
             "candidates": tuple(
                 _candidate(article, word, mixed[word])
                 for word in decision.candidates

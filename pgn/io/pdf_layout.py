@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from pgn.text.lexicon import word_rank
+from pgn.text.lexicon import english_words
 from pgn.text.sentences import LIST_ITEM, is_stopped
 
 _PAGE_NUMBER = re.compile(r"(?:page )?-? ?\d{1,3} ?-?(?: ?(?:of|/) ?\d{1,3})?", re.IGNORECASE)
@@ -109,9 +109,10 @@ def _with_initials_joined(lines: list[Line], body_size: float) -> list[Line]:
 
 
 def _is_own_word(letter: str, rest: str) -> bool:
-    """Whether "A" and "new" are two words, as "A" and "bout" are not: the commoner reading wins."""
+    """ "A" and "bout" are one word. "A" and "new" could be too, but hardly ever are."""
     word = re.split(r"\W", rest.lower(), maxsplit=1)[0]
-    return letter in "AI" and word_rank(word) < word_rank(letter.lower() + word)
+    is_joinable = letter.lower() + word in english_words() and word != "new"
+    return letter in "AI" and word in english_words() and not is_joinable
 
 
 def _reading_order(lines: list[Line], depth: int = 0) -> list[Line]:

@@ -31,7 +31,6 @@ _INVISIBLE = re.compile(
 # No script stacks this many accents on a letter, and NFC takes quadratic time to sort them.
 _PILE_OF_MARKS = regex.compile(r"(\p{M}{30})\p{M}+")
 _MAIL_QUOTE = re.compile(r"^>[> ]*", re.MULTILINE)
-_URL = re.compile(r"(?:https?://|www\.)\S+", re.IGNORECASE)
 
 
 class Cleaned(NamedTuple):
@@ -51,10 +50,6 @@ def clean(text: str) -> Cleaned:
         if text == before:
             break
     return Cleaned(text, list(changes))
-
-
-def is_url(text: str) -> bool:
-    return _URL.fullmatch(text) is not None
 
 
 def _fix_encoding(text: str) -> str:

@@ -1,6 +1,6 @@
 """Common English words, for telling a split word from a compound and English from the rest."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -8,14 +8,9 @@ _MOST_ENGLISH = frozenset("the of and to is was that with for it are has have fr
 
 
 @cache
-def english_words() -> Mapping[str, int]:
-    """The words that are most often written in lower case in the CNN training articles, ranked."""
-    words = Path(__file__).with_name("english.txt").read_text("utf-8").split()
-    return {word: rank for rank, word in enumerate(words)}
-
-
-def word_rank(word: str) -> int:
-    return english_words().get(word, len(english_words()))
+def english_words() -> frozenset[str]:
+    """The words that are most often written in lower case in the CNN training articles."""
+    return frozenset(Path(__file__).with_name("english.txt").read_text("utf-8").split())
 
 
 def looks_english(keys: Sequence[str]) -> bool:

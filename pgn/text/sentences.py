@@ -61,10 +61,11 @@ HEADING_MARK = regex.compile(r"#{1,6} ")
 LIST_ITEM = regex.compile(r"(?:[-*•◦▪‣]|\d{1,2}[.)]) ")
 _STOPPED = regex.compile(r"""[\p{Sentence_Terminal}…][ "'”’»」』)\]]{0,3}$""")
 
-_LOWER_WORD = r""" +(?:[–—-]+ )?[(\["']?\p{Ll}+\b(?![.-]\p{Lu})"""
 _INNER_MARK = regex.compile(
-    # A title or a question within a sentence; "Wis." or "oz." and any other short form.
-    rf"""(?<=[?!]["'”’)\]]{{0,3}}|\.["'”’]?\)|\b\p{{Lu}}\p{{Ll}}{{1,4}}\.|\d ?\p{{Ll}}{{1,3}}\.){_LOWER_WORD}"""
+    # A word in lower case after a title, a question, an aside, or a short form like "Wis."
+    r"""(?<=[?!]["'”’)\]]{0,3}|\.["'”’]?\)|\b\p{Lu}\p{Ll}{1,4}\.|\d ?\p{Ll}{1,3}\.)"""
+    r""" +(?:[–—-]+ )?[(\["']?\p{Ll}+\b(?![.-]\p{Lu})"""
+    # "Why?" Ann asked.
     r"""|(?<=[?!]["'”’])(?: \p{Lu}[\w.]*){1,3} (?:asked|said|shouted|wrote)[.,]"""
 )
 # Within plain words only: an address or a piece of code has other marks about it.

@@ -111,6 +111,13 @@ def test_hidden_text_reaches_neither_the_pointer_nor_the_backbone(summarizer):
     assert explained(7).tokens[-1].p_vocab != explained(9).tokens[-1].p_vocab
 
 
+def test_skipped_lines_change_nothing_for_the_backbone(summarizer):
+    bare = summarizer.summarize(TEXT)
+    cluttered = summarizer.summarize("# Big Day\n" + TEXT.replace("\n\n", "\nAdvertisement\n"))
+    assert [t.id for t in cluttered.source if t.read] == [t.id for t in bare.source]
+    assert [t.prob for t in cluttered.tokens] == [t.prob for t in bare.tokens]
+
+
 def test_no_tensor_is_made_on_the_default_device(summarizer):
     expected = summarizer.summarize_many([TEXT, "A b c d e."])
     with torch.device("meta"):

@@ -1,6 +1,6 @@
 """Finding the lines of a text that are not its article's prose. docs/input.md has the method."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from pgn.text.clutter.headings import find_headings
@@ -9,7 +9,7 @@ from pgn.text.clutter.lines import Line, split_lines
 from pgn.text.clutter.pages import is_web_page, page_clutter
 from pgn.text.limits import MIN_WORDS
 
-__all__ = ["Clutter", "find_clutter"]
+__all__ = ["Clutter", "blank_out", "find_clutter"]
 
 
 class Clutter(NamedTuple):
@@ -30,6 +30,15 @@ def find_clutter(text: str) -> list[Clutter]:
         start = found.pop().start if kinds.get(index - 1) == kind else lines[index].start
         found.append(Clutter(start, lines[index].end, kind))
     return found
+
+
+def blank_out(text: str, clutter: Iterable[Clutter]) -> str:
+    """The text with spaces in place of the clutter, so that offsets still hold."""
+    pieces, done = [], 0
+    for start, end, _ in clutter:
+        pieces += [text[done:start], " " * (end - start)]
+        done = end
+    return "".join(pieces) + text[done:]
 
 
 def _kinds(lines: Sequence[Line]) -> dict[int, str]:

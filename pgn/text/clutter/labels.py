@@ -10,6 +10,10 @@ _LONGEST = 80
 _NAME = r"[A-Z][\w.'’-]*(?: (?:[A-Z][\w.'’-]*|de|van|von|al|and|&)){1,7}"
 _PICTURE = r"(?i:photo(?:graph)?s?|pictures?|images?|illustrations?|graphic|video|credit)"
 _AGENCY = r"(?:Getty|Reuters|REUTERS|AFP|AP|EPA|PA|Alamy|Shutterstock|iStock|Associated Press)\b"
+_POINTER = (
+    r"(?:read|see|watch)(?: (?:more|also|next|too))?|also (?:read|see)|related(?: \w+)?"
+    r"|recommended|must read|don['’]t miss|more(?: on this)?"
+)
 _DATE_WORDS = frozenset(
     """
     january february march april may june july august september october november december jan feb
@@ -25,25 +29,37 @@ _DATE_FILLERS = frozenset(
     """.split()
 )
 
+# Each is matched at the start of a line.
 _PATTERNS = {
-    "advert": r"""(?i)\W*(?:advert(?:isement)?s?|ad|sponsored(?: \w+)?|paid (?:content|post)
-        |.{0,50}\b(?:story|article|content) continues (?:below|after)\b.{0,25}
-        |(?:scroll to continue|continue reading)\b.{0,30})[\W\d]*$""",
-    "related": r"""(?i)\W{0,3}(?:(?:read|see|watch)(?: (?:more|also|next|too))?|also(?: read| see)
-        |related(?: \w+)?|recommended|must read|don['’]t miss|more(?: on this)?) ?[:|»](?!.{200})""",
-    "caption": rf"""(?:{_PICTURE} (?i:caption|source|credit)|(?i:caption|pictured):
-        |(?:Figure|Fig\.|Table) \d+[:.] )
-        |(?:.*(?:[.(\[|] ?|\)\s?))?(?:File |AP )?(?={_PICTURE})[A-Z]\w+(?: [Cc]redits?)?
-            (?::| by | [Cc]ourtesy\b) ?(?:[^.]|\.(?! \w+ [a-z])){{2,90}}$
-        |.*\([^()]{{0,60}}(?:/ ?{_AGENCY}|{_AGENCY}(?: Photo| Images|/))[^()]{{0,60}}\)$
-        |.*[.!?"”] *\([A-Z][^()/]{{2,40}}/ ?[A-Z][^()]{{1,40}}\)$
-        |.*(?:/ ?{_AGENCY}|Getty)(?: Images)?$""",
-    "byline": rf"""(?:(?:By|BY|by|Written by|Words by|Author):? {_NAME}(?: ?[,|·•–—(-].{{0,80}})?(?<![a-z]\.)$
-        |\(?(?:Additional r|R)eporting by [A-Z]|.{{0,200}} contributed to this (?:report|story|article)\.$)""",
-    "notice": r"""(?i)(?:©|copyright (?:©|\(c\)|\d{4})|.{0,150}\ball rights reserved\b(?![^"“]*["”])
-        |(?:we|this (?:web)?site) uses? cookies|sign up (?:for|to|now|here)\b(?!.{150}))""",
+    "advert": [
+        r"(?i:\W*(?:advert(?:isement)?s?|ad|sponsored(?: \w+)?|paid (?:content|post))[\W\d]*$)",
+        r"(?i:.{0,60}\b(?:story|article|content) continues (?:below|after)\b.{0,25}$)",
+        r"(?i:(?:scroll to continue|continue reading)\b.{0,30}$)",
+    ],
+    "related": [rf"(?i:\W{{0,3}}(?:{_POINTER}) ?[:|»].{{0,200}}$)"],
+    "caption": [
+        rf"{_PICTURE} (?i:caption|source|credit)s?(?:[,:]|$)",
+        r"(?i:caption|pictured):|(?:Figure|Fig\.|Table) \d+[:.] ",
+        # "Boats at the quay. Photo: Ann Moss"
+        rf"(?:.*[.()\[|] ?)?(?:File |AP )?(?=[A-Z]){_PICTURE}(?: [Cc]redits?)?"
+        r"(?::| by | [Cc]ourtesy\b)(?:[^.]|\.(?! \w+ [a-z])){2,90}$",
+        # "(AP Photo/Ann Moss)", "(Ann Moss/The Post)", "Ann Moss/Getty Images"
+        rf".*\([^()]{{0,60}}(?:/ ?{_AGENCY}|{_AGENCY}(?: Photo| Images|/))[^()]{{0,60}}\)$",
+        r""".*[.!?"”] *\([A-Z][^()/]{2,40}/ ?[A-Z][^()]{1,40}\)$""",
+        rf".*(?:/ ?{_AGENCY}(?: Images)?|Getty Images)$",
+    ],
+    "byline": [
+        rf"(?i:by|written by|words by|author):? {_NAME}(?: ?[,|·•–—(-].{{0,80}})?(?<![a-z]\.)$",
+        r"\(?(?:Additional r|R)eporting by [A-Z]",
+        r".{0,200} contributed to this (?:report|story|article)\.$",
+    ],
+    "notice": [
+        r"(?i:©|copyright (?:©|\(c\)|\d{4}))",
+        r"""(?i:.{0,150}\ball rights reserved\b(?![^"“]*["”]))""",
+        r"(?i:(?:we|this (?:web)?site) uses? cookies|sign up (?:for|to|now|here)\b.{0,150}$)",
+    ],
 }
-_LABELS = {kind: re.compile(re.sub(r"\n +", "", pattern)) for kind, pattern in _PATTERNS.items()}
+_LABELS = {kind: re.compile("|".join(patterns)) for kind, patterns in _PATTERNS.items()}
 _INVITATIONS = frozenset("click subscribe newsletter newsletters inbox privacy".split())
 
 
