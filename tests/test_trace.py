@@ -23,7 +23,8 @@ def test_a_trace_survives_json_and_a_process_boundary(trace):
 
 def test_a_stored_trace_of_format_1_opens_whole():
     stored = (FILES / "trace-format-1.json").read_text("utf-8")
-    assert json.loads(Trace.from_json(stored).to_json()) == json.loads(stored)
+    trace = Trace.from_json(stored)
+    assert trace.model_dump(mode="json", exclude_unset=True) == json.loads(stored)
 
 
 def test_a_wide_faint_row_keeps_its_weight():

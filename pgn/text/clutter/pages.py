@@ -109,7 +109,7 @@ def _lookalikes(
         author = _BIOGRAPHY.match(line.text)
         if author and index > min(kept) and author[1].lower() in short_lines:
             kinds[index] = "byline"
-        elif len(above) == 2 and _is_video_caption(*above, line):
+        elif len(above) == 2 and _is_video_caption(above[0], above[1], line):
             kinds[index] = "caption"
 
     # A standfirst stands above the byline, and the article's first paragraph below it.
@@ -121,8 +121,8 @@ def _lookalikes(
     ]
     if signed and signed[0] > first and len(kept) > 3:
         above_byline = kept.intersection(range(signed[0]))
-        if len(above_byline) == 1:
-            kinds[first] = "standfirst"
+        if sum(lines[index].stopped for index in above_byline) == 1:
+            kinds |= dict.fromkeys(above_byline, "byline") | {first: "standfirst"}
     return kinds
 
 
@@ -152,14 +152,15 @@ def _list_items(lines: Sequence[Line], labels: Sequence[str | None], kept: set[i
 
 
 def _headline(lines: Sequence[Line], labels: Sequence[str | None], kept: set[int]) -> int:
-    """The line above the article that has most of its words; of near equals, the earlier."""
-    topic = Counter(word for index in kept for word in set(lines[index].words) if len(word) > 3)
+    """The line above the article that shares its opening words; of near equals, the earlier."""
+    topic = {word for index in sorted(kept)[:6] for word in lines[index].words if len(word) > 4}
     first = min(kept)
 
     def fit(index: int) -> float:
         line = lines[index]
         shared = sum(word in topic for word in line.words)
-        return min(shared, 4) + 2 * bool(HEADING_MARK.match(line.text)) - 2 * len(line.site_words)
+        is_marked = bool(HEADING_MARK.match(line.text))
+        return min(shared, 2) + 2 * is_marked - 2 * line.is_call - (first - index) // 8 / 2
 
     above = [
         index
