@@ -7,6 +7,7 @@ from pgn.errors import InputError
 
 def detect_encoding(content: bytes, name: str) -> str:
     """chardet, since charset-normalizer misreads much English that is in Windows-1252."""
+    content = content.replace(b"\x1b[", b" [")  # a terminal's colours would pass for binary data
     encoding = chardet.detect(content, max_bytes=len(content) + 1)["encoding"]
     if encoding is None:
         raise InputError(f"{name} is a binary file, not text.")
