@@ -11,17 +11,19 @@ from pgn import Trace
 from pgn.checkpoints.catalogue import bundled_models
 from pgn.checkpoints.config import read_config
 
-from .files import INSPECTOR_STYLES, PLOTLY_JS, STATIC, static_text, style_element
+from .files import PLOTLY_JS, script_json, static_text
 from .views import inspector_view
 
+_STYLES = ("shared/theme.css", "shared/texts.css", "inspector/inspector.css")
+_START = "export/standalone.js"
 _RELATIVE_IMPORT = re.compile(r'(?<=from ")\.[^"]+')
 
 
 def standalone_html(trace: Trace, with_findings: bool = False) -> str:
     folder = bundled_models().get(trace.model)
     view = inspector_view(trace, read_config(folder) if folder else None, with_findings)
-    # Without "<", no text can close the script element that holds it.
-    return template().replace("<!--VIEW-->", json.dumps(view).replace("<", "\\u003c"), 1)
+    page = template().replace("<!--VIEW-->", script_json(view), 1)
+    return page.replace("<!--PLOTLY-->", PLOTLY_JS.read_text("utf-8"), 1)
 
 
 def notebook_html(trace: Trace) -> str:
@@ -34,21 +36,24 @@ def notebook_html(trace: Trace) -> str:
 
 @cache
 def template() -> str:
-    """The file with a gap for the view. An import map stands in for the folder of modules."""
-    modules = sorted(file.relative_to(STATIC).as_posix() for file in STATIC.rglob("*.js"))
-    imports = {f"pgn/{module}": _data_url(module) for module in modules}
-    scripts = (
-        f"<script>{PLOTLY_JS.read_text('utf-8')}</script>\n"
-        f'<script type="importmap">{json.dumps({"imports": imports})}</script>\n'
-        '<script type="module">import "pgn/export/standalone.js";</script>'
-    )
-    page = static_text("export/export.html")
-    page = page.replace("<!--STYLE-->", style_element(*INSPECTOR_STYLES))
-    return page.replace("<!--SCRIPTS-->", scripts)
+    """The file with gaps for the view and Plotly. An import map stands in for the folders."""
+    imports: dict[str, str] = {}
+    scripts = f'<script type="module">import "{_add_module(_START, imports)}";</script>'
+    import_map = f'<script type="importmap">{json.dumps({"imports": imports})}</script>'
+    style = f"<style>\n{''.join(map(static_text, _STYLES))}</style>"
+    page = static_text("export/export.html").replace("<!--STYLE-->", style)
+    return page.replace("<!--SCRIPTS-->", import_map + scripts)
 
 
-def _data_url(module: str) -> str:
-    source = _RELATIVE_IMPORT.sub(
-        lambda path: posixpath.normpath(f"pgn/{module}/../{path[0]}"), static_text(module)
-    )
-    return f"data:text/javascript;charset=utf-8;base64,{b64encode(source.encode()).decode()}"
+def _add_module(path: str, imports: dict[str, str]) -> str:
+    """Put a module, and all that it imports, into the map. Returns its name there."""
+    name = f"pgn/{path}"
+    if name not in imports:
+        source = _RELATIVE_IMPORT.sub(
+            lambda other: _add_module(posixpath.normpath(f"{path}/../{other[0]}"), imports),
+            static_text(path),
+        )
+        imports[name] = (
+            f"data:text/javascript;charset=utf-8;base64,{b64encode(source.encode()).decode()}"
+        )
+    return name

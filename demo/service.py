@@ -1,13 +1,16 @@
 """What the page and its API can ask for. Any request can arrive here, so each is checked."""
 
+import hashlib
 from typing import Any
 
-from pgn import InputError, Trace
+from pgn import InputError, Trace, __version__
+from pgn.checkpoints.config import CONFIG_FILE
 from pgn.options import Options
 from pgn.text.checks import check_text
 from pgn.text.cleaning import clean
 from pgn.text.sentences import sentence_spans
 
+from .controls import PAGE_OPTIONS
 from .serving.dispatch import Dispatcher
 from .serving.models import OfferedModel
 from .serving.settings import Settings
@@ -41,8 +44,9 @@ class Service:
         for name, model in self.models.items():
             has_own_gpu = model.device != "cpu" and not self._dispatcher.borrows_gpu(model)
             if name == self.default_model or (has_own_gpu and model.loads_at_start):
-                self.at_start(Task(name, text))
-        return self.at_start(Task(self.default_model, text))  # again, since the first was cold
+                self.at_start(Task(name, text, PAGE_OPTIONS))
+        # Again, since the first was cold.
+        return self.at_start(Task(self.default_model, text, PAGE_OPTIONS))
 
     def compare(self, text: str, reference: str, block_repeats: bool, with_backbones: bool) -> View:
         """A row for each model, from the one that can do least to the one that can do most."""
@@ -52,7 +56,8 @@ class Service:
             raise InputError(f"A reference summary may have {_MAX_REFERENCE:,} characters at most.")
         models = [model for model in self.models.values() if model.is_small or with_backbones]
         models = sorted(models or self.models.values(), key=_abilities)
-        tasks = [self._task(text, m.name, {"block_repeats": block_repeats}) for m in models]
+        options = {**PAGE_OPTIONS, "block_repeats": block_repeats}
+        tasks = [self._task(text, model.name, options) for model in models]
 
         rows, errors = [], []
         for model, outcome in zip(models, self._dispatcher.run(tasks), strict=True):
@@ -81,6 +86,7 @@ class Service:
         dispatcher = self._dispatcher
         return {
             name: model_note(
+                name,
                 model.config,
                 "ZeroGPU" if dispatcher.borrows_gpu(model) else model.device.upper(),
                 dispatcher.seconds(model),
@@ -88,6 +94,15 @@ class Service:
             )
             for name, model in self.models.items()
         }
+
+    def edition(self) -> str:
+        """Changes with the version or the weights, so that a browser drops its old results."""
+        digest = hashlib.sha256(__version__.encode())
+        for model in self.models.values():
+            for file in sorted(model.folder.glob("*")):
+                if file.name in (CONFIG_FILE, "model.safetensors"):
+                    digest.update(file.read_bytes())
+        return digest.hexdigest()[:16]
 
     def _task(self, text: Any, model: Any, options: Any, summary: Any = None) -> Task:
         # Never a path or a repo id: that would let a visitor choose what the server reads.

@@ -8,6 +8,9 @@ from pgn.checkpoints.config import CheckpointConfig
 
 View = dict[str, Any]
 
+# By the figures in docs/results.md.
+_BADGES = {"pgn-coverage": "fast", "bart-pointer": "best"}
+_TEACHING_MODELS = {"seq2seq", "pointer-net", "pgn"}
 _TAUGHT_GATE = "This gate was taught to prefer copying, where the LSTM’s learned it unaided."
 
 
@@ -56,7 +59,7 @@ def comparison_row(trace: Trace, config: CheckpointConfig, reference: str) -> Vi
 
 
 def model_note(
-    config: CheckpointConfig, device: str, seconds: float | None, download_megabytes: int
+    name: str, config: CheckpointConfig, device: str, seconds: float | None, download_megabytes: int
 ) -> View:
     """What the picker says of a model."""
     cost = f"Runs on {device}"
@@ -64,7 +67,19 @@ def model_note(
         cost = f"About {round(seconds) if seconds >= 1 else f'{seconds:.1g}'} s on {device}"
     if download_megabytes:
         cost += f", after a download of {download_megabytes:,} MB on first use"
-    return {"purpose": config.description, "cost": f"{cost}."}
+    elif config.is_pretrained:
+        cost += f"; its {config.download_megabytes:,} MB are downloaded"
+    else:
+        cost += "; nothing to download"
+    return {
+        "purpose": config.description,
+        "cost": f"{cost}.",
+        "badge": _BADGES.get(name),
+        "teaches": name in _TEACHING_MODELS,
+        "isSmall": not config.is_pretrained,
+        "download": download_megabytes,
+        "defaults": config.options.model_dump(mode="json"),
+    }
 
 
 def _gate_note(name: str, config: CheckpointConfig) -> str | None:

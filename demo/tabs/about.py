@@ -10,26 +10,24 @@ from pgn.checkpoints.catalogue import bundled_models, describe
 
 from ..files import static_text
 from ..service import Service
-from ..widgets import markup
+from ..site import Site
 
 _FRONT_MATTER_AND_TITLE = re.compile(r"\A(---\n.*?\n---\n)?\s*(# [^\n]*)?", re.DOTALL)
 # With tables. Without raw HTML, and without images, which would come from another host.
 _MARKDOWN = MarkdownIt("js-default").disable("image")
 
 
-def build(service: Service) -> None:
+def build(site: Site, service: Service) -> None:
     folders = {name: model.folder for name, model in service.models.items()}
     cards = "".join(_card(*model) for model in (folders | bundled_models(points=True)).items())
-    markup(static_text("about/about.html").replace("<!--MODELS-->", cards))
+    site.facts["about"] = static_text("about/about.html").replace("<!--MODELS-->", cards)
 
 
 def _card(name: str, folder: Path) -> str:
     readme = folder / "README.md"
     text = readme.read_text("utf-8", "replace") if readme.exists() else "It has no model card."
-    card = (
+    return (
         f'<details class="model-card"><summary><b>{html.escape(name)}</b>'
         f"<span>{html.escape(describe(folder))}</span></summary>"
         f"{_MARKDOWN.render(_FRONT_MATTER_AND_TITLE.sub('', text))}</details>"
     )
-    # Gradio would run a card's "${...}" or "{{...}}" as a template.
-    return card.replace("{", "&#123;")

@@ -1,9 +1,8 @@
 """The Pointer Network on the visitor's own points, beside the exact answer."""
 
 import random
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-import gradio as gr
 from pydantic import BaseModel, Field, ValidationError
 
 from pgn import InputError
@@ -12,8 +11,8 @@ from pgn.points.config import MIN_POINTS, Task
 from pgn.points.judging import exact_answer
 from pgn.points.problem import NOUNS, Problem
 
+from ..site import Site
 from ..views import View
-from ..widgets import EVENT, encoded, widget
 
 if TYPE_CHECKING:
     from pgn.points.pointer import Pointer
@@ -31,17 +30,22 @@ class Request(BaseModel):
     greedy: bool = False
 
 
-def build(device: str) -> None:
+def build(site: Site, device: str) -> None:
     from pgn.points.pointer import Pointer  # here, so that importing the page does not import torch
 
     pointers = {task: Pointer(task, device) for task in LIMITS}
 
-    def point(event: gr.EventData) -> str:
-        number = getattr(event, "id", None)
-        return encoded({**respond(pointers, getattr(event, "request", None)), "answers": number})
+    def point(task: Any, points: Any, greedy: Any) -> View:
+        reply = respond(pointers, {"task": task, "points": points, "greedy": greedy})
+        if "error" in reply:
+            raise InputError(reply["error"])
+        return reply
 
-    opening = respond(pointers, {"task": "tsp", "points": _opening_points()})
-    settings = {
+    site.route(point, concurrency_limit=2)
+    opening: dict[str, Any] = {"task": "tsp", "points": _opening_points(), "greedy": False}
+    site.ready("point", opening, point(**opening))
+    site.facts["points"] = opening["points"]
+    site.facts["tasks"] = {
         task: {
             "limit": LIMITS[task],
             "trained": pointer.config.trained_sizes[1],
@@ -49,8 +53,6 @@ def build(device: str) -> None:
         }
         for task, pointer in pointers.items()
     }
-    board = widget("points", {**opening, "settings": settings}, elem_id="points")
-    board.submit(point, None, board, concurrency_limit=2, **{**EVENT, "show_progress": "hidden"})
 
 
 def respond(pointers: "dict[Task, Pointer]", request: object) -> View:

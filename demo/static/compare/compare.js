@@ -1,72 +1,75 @@
-// One article through several models, a row each, beside the article.
+// The Compare tab: its inputs, and the request that they make.
 
-import { ArticleView } from "../shared/article.js";
-import { card, decimal, element, fill } from "../shared/dom.js";
-import { Reading, visible } from "../shared/reading.js";
-import { Selection } from "../shared/selection.js";
-import { copiedShare, legend, SummaryView } from "../shared/summary.js";
+import { placeholder, runButton, statusLine, textBox } from "../page/parts.js";
+import { ask, askOnce, outcome } from "../page/requests.js";
+import { site } from "../page/site.js";
+import { redraw, state, update } from "../page/state.js";
+import { element, fill, whenChanged } from "../shared/dom.js";
+import { comparison } from "./comparison.js";
 
-const MARKS = {
-  unknown: "[UNK], a word it could not write",
-  repeat: "repeated",
-  absent: "not in the article",
-};
-const HINT = "Point at a word in any row to see where that model looked.";
+const REFERENCE = "Optional: a summary that a person wrote, to score the word overlap (ROUGE)";
 
-/** @param {{rows: object[], errors: string[]}} comparison See demo/service.py. */
-export function compare({ rows, errors }) {
-  const caption = element("p.readout.muted", {}, HINT);
-  const frame = element("div.article-frame");
-  const show = (article) => frame.firstChild === article.node || fill(frame, article.node);
+const request = () => ({
+  text: state.article,
+  reference: state.reference,
+  block_repeats: state.blockRepeats,
+  with_backbones: state.withBackbones,
+});
 
-  const cards = rows.map(({ trace, marks, title, note, rouge }, index) => {
-    const reading = new Reading(trace);
-    const summary = new SummaryView(reading, (step) => marks[step]);
-    const article = new ArticleView(reading);
-    const selection = new Selection(reading.tokens.length, () => {
-      const { step } = selection;
-      show(article);
-      summary.mark("selected", step === null ? [] : [step]);
-      if (step === null) article.showCopies();
-      else article.showWeights(reading.attention(step));
-      article.point(step === null ? null : reading.peak(step));
-      caption.textContent = step === null ? HINT : describe(title, reading.tokens[step]);
-    });
-    selection.follow(summary.node, summary.node);
-    summary.colorBy("share");
-    if (index === rows.length - 1) selection.release();
+const slowModels = () => Object.keys(site.models).filter((name) => !site.models[name].isSmall);
+const megabytes = () => slowModels().reduce((sum, name) => sum + site.models[name].download, 0);
 
-    const count = (mark) => marks.filter((other) => other === mark).length;
-    const facts = [
-      copiedShare(reading),
-      ...Object.entries(MARKS).map(([mark, label]) => count(mark) > 0 && `${count(mark)} ${label}`),
-      rouge &&
-        `ROUGE-1/2/L ${Object.values(rouge)
-          .map((score) => score.toFixed(1))
-          .join(" / ")}`,
-    ];
-    const footer = element("footer.muted", {}, facts.filter(Boolean).join(" · "));
-    return card("model-row", title, [element("span.muted", {}, note)], summary.node, footer);
+/** @returns {import("../page/main.js").View} */
+export function compareTab() {
+  const hasBothKinds = slowModels().length % Object.keys(site.models).length > 0;
+  /** @param {typeof askOnce} send */
+  async function submit(send) {
+    site.models = (await send("compare", request()))?.models ?? site.models;
+    redraw();
+  }
+  const run = () => submit(ask);
+  const arrive = () => {
+    const wouldDownload = (state.withBackbones || !hasBothKinds) && megabytes() > 0;
+    if (state.article.trim() && !wouldDownload) submit(askOnce);
+  };
+  const toggle = (field, title) => {
+    const input = element("input", { type: "checkbox", name: field });
+    input.onchange = () => {
+      update({ [field]: input.checked });
+      arrive();
+    };
+    const text = element("span");
+    const draw = (label) => {
+      input.checked = state[field];
+      text.textContent = label;
+    };
+    return { node: element("label.option", { title }, input, text), draw };
+  };
+
+  const box = textBox("reference", "Reference summary", REFERENCE);
+  const repeats = toggle("blockRepeats", "Off at first, so that each model’s own habits show");
+  const backbones = toggle("withBackbones");
+  const status = statusLine("compare", run);
+  const result = element("div", { id: "comparison" });
+  const show = whenChanged((reply) => {
+    fill(result, reply ? comparison(reply) : placeholder("Each model’s summary will appear here."));
   });
-
-  const marks = Object.entries(MARKS).map(([mark, label]) =>
-    element(`span.token.mark-${mark}`, {}, label),
-  );
-  return element(
-    "div.inspector.comparison",
-    {},
-    ...errors.map((message) => element("p.error", {}, message)),
-    ...rows[0].trace.notices.map(({ message }) => element("p.notice", {}, message)),
-    element("div.legend", {}, ...legend("share"), ...marks),
-    element(
-      "div.columns",
-      {},
-      element("div.stack", {}, ...cards),
-      card("article-card", "Article", [], frame, caption),
-    ),
-  );
-}
-
-function describe(title, token) {
-  return `${title} wrote “${visible(token.text)}”: p_gen ${decimal(token.p_gen)}, copy share ${decimal(token.copy_share)}.`;
+  const controls = [hasBothKinds && backbones.node, runButton("compare", "Compare", run)];
+  return {
+    node: element("div.tab", {}, status.node, result),
+    fields: ["article", "reference", "blockRepeats", "withBackbones"],
+    beside: box.node,
+    controls: element("div.tab-controls", {}, repeats.node, ...controls),
+    run,
+    arrive,
+    draw() {
+      const now = outcome("compare", request());
+      const download = megabytes() ? `; ${megabytes().toLocaleString("en")} MB to download` : "";
+      box.draw();
+      repeats.draw("Block repeats");
+      backbones.draw(`Add ${slowModels().join(" and ")} (slower${download})`);
+      status.draw(now, "Each model is writing…");
+      show(now.reply);
+    },
+  };
 }

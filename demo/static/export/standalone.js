@@ -1,12 +1,9 @@
 // The start of an exported file.
 
 import { Inspector } from "../inspector/inspector.js";
+import { followTheme } from "../shared/dom.js";
 
-const dark = matchMedia("(prefers-color-scheme: dark)");
-const follow = () => document.body.classList.toggle("dark", dark.matches);
-dark.onchange = follow;
-follow();
-
+followTheme();
 const view = JSON.parse(document.getElementById("view").textContent);
-const inspector = new Inspector(view, { plotly: Promise.resolve(window.Plotly) });
+const inspector = new Inspector(view, { plotly: async () => window.Plotly });
 document.querySelector("main").append(inspector.node);

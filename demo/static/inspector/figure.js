@@ -21,10 +21,12 @@ export class Figure {
   constructor(reading) {
     this.reading = reading;
     this.coverage = reading.coverage(null);
-    const reached = [...this.coverage.keys()].sort((a, b) => a - b);
+    const { source } = reading.trace;
+    const read = [...source.keys()].filter((i) => source[i].read || this.coverage.has(i));
     /** The article token in each column. A very long text keeps only those that were attended. */
     this.columns =
-      reached.length > MAX_COLUMNS ? reached.filter((i) => this.coverage.get(i) >= 0.01) : reached;
+      read.length > MAX_COLUMNS ? read.filter((i) => this.coverage.get(i) >= 0.01) : read;
+    this.readCount = read.length;
 
     const isAttended = (source) => reading.weight(reading.keenestStep(source), source) >= ATTENDED;
     const last = this.columns.length - 1;
@@ -34,6 +36,21 @@ export class Figure {
       Math.max(this.columns.findIndex(isAttended) - 3, 0) - 0.5,
       (lastAttended < 0 ? last : Math.min(lastAttended + 3, last)) + 0.5,
     ];
+  }
+
+  /** How much of the article a range of columns shows, and where the rest is. */
+  extent([from, to]) {
+    const { columns, readCount } = this;
+    const total = this.reading.trace.source.length;
+    const shown = Math.min(Math.floor(to), columns.length - 1) - Math.max(Math.ceil(from), 0) + 1;
+    const count = (number) => number.toLocaleString("en");
+    if (shown === total) return `All ${count(total)} of the article’s tokens`;
+    const rest = Object.entries({
+      "out of view": columns.length - shown,
+      "left out, with next to no attention": readCount - columns.length,
+      "not read": total - readCount,
+    }).flatMap(([reason, number]) => (number > 0 ? `${count(number)} ${reason}` : []));
+    return `${count(shown)} of the article’s ${count(total)} tokens (${rest.join("; ")})`;
   }
 
   data(theme) {
@@ -92,7 +109,7 @@ export class Figure {
       {
         type: "bar",
         yaxis: "y2",
-        y: this.columns.map((source) => this.coverage.get(source)),
+        y: this.columns.map((source) => this.coverage.get(source) ?? 0),
         marker: { color: rgba(ATTENTION, 0.8) },
         hoverinfo: "none",
         showlegend: false,
@@ -162,7 +179,7 @@ export class Figure {
         tickvals: [0.6],
         ticktext: ["coverage"],
         ticklabelstandoff: 4,
-        range: [0, Math.max(1.2, ...this.columns.map((source) => this.coverage.get(source)))],
+        range: [0, Math.max(1.2, ...this.columns.map((source) => this.coverage.get(source) ?? 0))],
       },
     };
   }

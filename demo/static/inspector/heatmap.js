@@ -1,22 +1,25 @@
 // The heatmap's card: drawing the figure, and tying it to the selection.
 
-import { button, card, element, segmented } from "../shared/dom.js";
+import { card, element, fill, segmented, whenSeen } from "../shared/dom.js";
 import { Figure } from "./figure.js";
 
 const HINT =
   "A row for each word written, a column for each word read. A diagonal is a span being copied." +
   " Drag across it to zoom in on the words.";
+const NO_PLOTLY = "The heatmap could not be fetched from the server.";
+const EXPORT_WIDTH = 1200;
 
 export class HeatmapView {
   /**
    * @param {import("../shared/reading.js").Reading} reading
-   * @param {Promise<any>} plotly The library is large, so the text views do not wait for it.
+   * @param {() => Promise<any>} plotly The library is large, so the text views do not wait for it.
    * @param {{hover: Function, click: Function}} listeners Each gets a step and an article token.
    */
   constructor(reading, plotly, listeners) {
     this.figure = new Figure(reading);
     this.range = this.figure.attendedRange;
     this.listeners = listeners;
+    this.plotly = plotly;
     /** @type {any} Plotly adds its own properties. */
     this.plot = element("div.plot", { role: "img", "aria-label": `Attention heatmap. ${HINT}` });
     // Plain elements over the plot: moving them is instant, where a Plotly relayout is not.
@@ -27,47 +30,38 @@ export class HeatmapView {
 
     const ranges = { attendedRange: "attended part", fullRange: "all that was read" };
     const zoom = (name) => this.draw(this.figure[name]);
-    const save = (format) =>
-      this.Plotly?.downloadImage(this.plot, { format, filename: "attention", scale: 2 });
-    const controls = [
-      segmented("Show", ranges, "attendedRange", zoom),
-      element(
-        "div.actions",
-        {},
-        button("SVG", () => save("svg")),
-        button("PNG", () => save("png")),
-      ),
-    ];
+    this.extent = element("span.muted.extent", {}, this.figure.extent(this.range));
+    const controls = [this.extent, segmented("Show", ranges, "attendedRange", zoom)];
     this.node = card("heatmap-card", "Attention", controls, this.readout, this.frame);
-
-    this.observers = [
-      new ResizeObserver(() => this.drawIfChanged()),
-      new MutationObserver(() => this.drawIfChanged()),
-    ];
-    plotly.then((Plotly) => {
-      if (this.isDestroyed) return;
-      this.Plotly = Plotly;
-      this.observers[0].observe(this.frame);
-      this.observers[1].observe(document.body, { attributeFilter: ["class"] });
-    });
+    this.stopWatching = whenSeen(this.frame, () => this.draw(this.range));
   }
 
-  /** Draw when the width or the theme is new, after the text views have been painted. */
-  drawIfChanged() {
-    const look = `${this.frame.clientWidth} ${document.body.classList.contains("dark")}`;
-    if (!this.frame.clientWidth || look === this.look) return;
-    this.look = look;
-    setTimeout(() => this.draw(this.range));
-  }
-
-  async draw(range) {
-    this.range = range;
-    if (!this.Plotly || this.isDestroyed || !this.frame.clientWidth) return;
+  theme() {
     const style = getComputedStyle(this.frame);
     const [paper, floor, peak, text] = ["card", "floor", "peak", "muted"].map((name) =>
       style.getPropertyValue(`--pgn-${name}`).trim(),
     );
-    const theme = { paper, floor, peak, text, font: style.fontFamily };
+    return { paper, floor, peak, text, font: style.fontFamily };
+  }
+
+  /** The figure as a file, at a width that does not depend on the screen. */
+  async svg() {
+    const theme = this.theme();
+    const layout = this.figure.layout(theme, EXPORT_WIDTH, this.range);
+    layout.margin.b += 20;
+    const place = { xref: "paper", yref: "paper", x: 0, y: 0, yshift: -layout.margin.b };
+    const extent = { ...place, text: this.figure.extent(this.range), showarrow: false };
+    const figure = { data: this.figure.data(theme), layout: { ...layout, annotations: [extent] } };
+    const size = { width: layout.width, height: layout.height };
+    return (await this.plotly()).toImage(figure, { format: "svg", imageDataOnly: true, ...size });
+  }
+
+  async draw(range) {
+    this.range = range;
+    fill(this.extent, this.figure.extent(range));
+    this.Plotly = await this.plotly().catch(() => this.say(NO_PLOTLY));
+    if (!this.Plotly || this.isDestroyed || !this.frame.clientWidth) return;
+    const theme = this.theme();
     const layout = this.figure.layout(theme, this.frame.clientWidth, range);
     const config = { displayModeBar: false, doubleClick: false, showTips: false };
     const isFirst = !this.plot.data;
@@ -123,7 +117,7 @@ export class HeatmapView {
 
   destroy() {
     this.isDestroyed = true;
-    for (const observer of this.observers) observer.disconnect();
+    this.stopWatching();
     this.Plotly?.purge(this.plot);
   }
 }

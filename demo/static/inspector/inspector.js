@@ -1,6 +1,7 @@
 // One trace in linked views. The page, the HTML export and a notebook all show this.
 
 import { ArticleView } from "../shared/article.js";
+import { Bubble } from "../shared/bubble.js";
 import { COLORINGS } from "../shared/colors.js";
 import { button, card, decimal, element, fill, onToken, segmented } from "../shared/dom.js";
 import { Reading, visible } from "../shared/reading.js";
@@ -11,20 +12,30 @@ import { showStep } from "./step-panel.js";
 import { takeAway } from "./take-away.js";
 import { beforeAndAfter, whatIfCard } from "./what-if.js";
 
+// These are said beside the article, with the button that answers them.
+const ARTICLE_NOTICES = ["truncated", "skipped"];
 const SHADINGS = { attention: "attention", coverage: "coverage", copied: "copied" };
 
 /**
+ * @typedef {object} Look What the visitor has chosen to see.
+ * @property {number | null} word The pinned step.
+ * @property {string} coloring
+ * @property {string} shading
+ *
  * @typedef {object} Host What the surroundings provide. An exported file has only `plotly`.
- * @property {Promise<any>} plotly
- * @property {(changes: object, description: string, step?: number) => void} [decode]
+ * @property {() => Promise<any>} plotly
  * @property {(view: object) => Promise<string>} [exportHtml]
+ * @property {(look: Partial<Look>) => void} [remember] `follow` is the way back in.
+ * @property {(trace: Trace) => Node[]} [actions] More buttons, for under the summary.
+ * @property {(changes: object, description: string, step?: number) => void} [decode] A what-if.
+ * @property {(changes: object) => void} [setOptions] For this article and later ones.
  */
 
 export class Inspector {
   /**
    * @param {object} view A trace and what Python found in it: see demo/views.py.
    * @param {Host} host
-   * @param {{before: object, description: string, step?: number, goBack: () => void}} [whatIf]
+   * @param {{before: object, description: string, goBack: () => void}} [whatIf]
    */
   constructor(view, host, whatIf) {
     this.view = view;
@@ -36,8 +47,13 @@ export class Inspector {
       return;
     }
     this.canDecode = Boolean(host.decode) && !view.lacks.decoding;
-    this.shading = "attention";
-    this.selection = new Selection(tokens.length, () => this.update());
+    /** @type {Look} */
+    this.look = { word: null, coloring: "kind", shading: "attention" };
+    this.bubble = new Bubble();
+    this.selection = new Selection(tokens.length, () => {
+      this.update();
+      if (this.selection.pinned !== this.look.word) this.choose({ word: this.selection.pinned });
+    });
     // At rest the step panel shows the case that the pointer exists for.
     this.shownStep = Math.max(
       0,
@@ -54,11 +70,9 @@ export class Inspector {
       this.articleCard(),
     ];
     const panels = [this.stepCard(), host.decode && whatIfCard(view, this.article, host.decode)];
-    const notices = view.trace.notices.filter(({ code }) => code !== "truncated");
     this.node = element(
       "div.inspector",
       {},
-      ...notices.map(({ message }) => element("p.notice", {}, message)),
       element(
         "div.columns",
         {},
@@ -66,47 +80,81 @@ export class Inspector {
         element("div.stack", {}, ...panels),
       ),
       this.heatmap.node,
+      this.bubble.node,
     );
     this.selection.follow(this.summary.node, this.node);
-    const chosenStep = whatIf?.step ?? null;
-    this.selection.set(chosenStep, chosenStep !== null);
+    this.color();
+    this.update();
+  }
+
+  /** @param {Partial<Look>} changes */
+  choose(changes) {
+    this.follow({ ...this.look, ...changes });
+    this.host.remember?.(changes);
+  }
+
+  /** @param {Look} look From a link or from storage, it may name what this trace lacks. */
+  follow({ word, coloring, shading }) {
+    if (!this.selection) return;
+    const last = this.look;
+    this.look = {
+      word: this.reading.tokens[word] ? word : null,
+      coloring,
+      shading: Object.hasOwn(SHADINGS, shading) ? shading : "attention",
+    };
+    if (coloring !== last.coloring) this.color();
+    if (this.look.word !== this.selection.pinned) {
+      this.selection.set(this.look.word, this.look.word !== null);
+    } else if (this.look.shading !== last.shading) this.update();
+    this.shadings.show(this.look.shading);
+  }
+
+  color() {
+    const offered = this.offeredColorings();
+    const coloring = offered.includes(this.look.coloring) ? this.look.coloring : offered[0];
+    const isFlagged = this.summary.node.querySelector(".mark-absent");
+    this.summary.colorBy(coloring);
+    this.colorings.show(coloring);
+    fill(
+      this.legend,
+      ...legend(coloring, this.reading.hasCopyShare),
+      isFlagged && element("span.token.mark-absent", {}, "not in the article"),
+    );
+  }
+
+  offeredColorings() {
+    return this.reading.hasCopyShare ? Object.keys(COLORINGS) : ["gate"];
   }
 
   summaryCard(whatIf) {
-    const { reading, view } = this;
+    const { reading, view, host } = this;
     const flagged = view.findings?.filter(({ kind }) => kind !== "splice") ?? [];
-    const markOf = (step) =>
-      flagged.some(({ steps }) => steps[0] <= step && step < steps[1]) && "absent";
-    this.summary = new SummaryView(reading, markOf);
+    const isFlagged = (step) => flagged.some(({ steps }) => steps[0] <= step && step < steps[1]);
+    this.summary = new SummaryView(reading, (step) =>
+      isFlagged(step) ? "absent" : view.marks?.[step],
+    );
+    this.legend = element("div.legend");
+    const labels = this.offeredColorings().map((name) => [name, COLORINGS[name].label]);
+    this.colorings = segmented("Colour by", Object.fromEntries(labels), null, (coloring) =>
+      this.choose({ coloring }),
+    );
 
-    const key = element("div.legend");
-    const colorBy = (coloring) => {
-      this.summary.colorBy(coloring);
-      fill(
-        key,
-        ...legend(coloring),
-        flagged.length > 0 && element("span.token.mark-absent", {}, "not in the article"),
-      );
-    };
-    const colorings = reading.hasCopyShare ? Object.keys(COLORINGS) : ["gate"];
-    const labels = Object.fromEntries(colorings.map((name) => [name, COLORINGS[name].label]));
-    colorBy(colorings[0]);
-
-    const { model, device } = view.trace;
+    const { model, device, notices } = view.trace;
     const facts = [copiedShare(reading), device ? `${model} on ${device.toUpperCase()}` : model];
-    const controls = [
-      element("span.muted", {}, facts.filter(Boolean).join(" · ")),
-      segmented("Colour by", labels, colorings[0], colorBy),
-    ];
-    const body = whatIf
-      ? beforeAndAfter(
-          new Reading(whatIf.before.trace),
-          this.summary,
-          whatIf.description,
-          whatIf.goBack,
-        )
-      : this.summary.node;
-    const footer = element("footer", {}, key, takeAway(view, this.host.exportHtml));
+    const controls = [element("span.muted", {}, facts.filter(Boolean).join(" · ")), this.colorings];
+    const before = whatIf?.before && new Reading(whatIf.before.trace);
+    const body = element(
+      "div.summary-body",
+      {},
+      ...notices
+        .filter(({ code }) => !ARTICLE_NOTICES.includes(code))
+        .map(({ message }) => element("p.notice", {}, message)),
+      whatIf
+        ? beforeAndAfter(before, this.summary, whatIf.description, whatIf.goBack)
+        : this.summary.node,
+    );
+    const actions = [...(host.actions?.(view.trace) ?? []), ...takeAway(view, host, this.heatmap)];
+    const footer = element("footer", {}, this.legend, element("div.actions", {}, ...actions));
     return card("summary-card", "Summary", controls, body, footer);
   }
 
@@ -133,10 +181,10 @@ export class Inspector {
   }
 
   articleCard() {
-    const readWhole = () =>
-      this.host.decode({ read: "whole", prefix: "" }, "the whole article read");
-    const truncated = this.view.trace.notices.find(({ code }) => code === "truncated");
-    const sections = new Set(this.view.trace.sections.map(({ source }) => source[0])).size;
+    const { trace } = this.view;
+    const { setOptions } = this.host;
+    const notice = (code) => trace.notices.find((other) => other.code === code);
+    const sections = new Set(trace.sections.map(({ source }) => source[0])).size;
     this.article = new ArticleView(this.reading);
     const { node } = this.article;
     onToken(node, "mouseover", "source", (source) => this.hoverSource(source));
@@ -144,19 +192,30 @@ export class Inspector {
     onToken(node, "click", "source", (source) => {
       const step = source === null ? null : this.reading.keenestStep(source);
       const isAttended = step !== null && this.reading.weight(step, source) >= 0.01;
-      if (isAttended && getSelection().isCollapsed) this.selection.click(step);
+      if (!isAttended || !getSelection().isCollapsed) return;
+      this.selection.click(step);
+      this.bubble.show(this.reading, step, this.article.spans[source]);
     });
 
-    const shadeBy = (shading) => {
-      this.shading = shading;
-      this.update();
-    };
+    this.shadings = segmented("Shade by", SHADINGS, this.look.shading, (shading) =>
+      this.choose({ shading }),
+    );
+    const offer = (text, label, changes) =>
+      element(
+        "span.row",
+        {},
+        element("span.muted", {}, text),
+        setOptions && button(label, () => setOptions(changes)),
+      );
     const controls = [
-      truncated && element("span.muted", {}, truncated.message),
+      notice("truncated") && offer(notice("truncated").message, "Read it all", { read: "whole" }),
+      trace.skipped?.length > 0 &&
+        offer("Grey lines were skipped.", "Read them too", { clutter: "keep" }),
+      trace.options.clutter === "keep" &&
+        offer("Every line was kept.", "Skip clutter", { clutter: "skip" }),
       sections > 1 &&
         element("span.muted", {}, `Read whole; the summary draws on ${sections} sections.`),
-      truncated && this.canDecode && button("Read it all", readWhole),
-      segmented("Shade by", SHADINGS, this.shading, shadeBy),
+      this.shadings,
     ];
     this.caption = element("p.readout.muted");
     return card("article-card", "Article", controls, node, this.caption);
@@ -191,21 +250,22 @@ export class Inspector {
       canContinue ? (word) => this.continueWith(word) : null,
     );
 
-    if (this.shading === "coverage") this.article.showWeights(reading.coverage(step));
-    else if (this.shading === "copied" || step === null) this.article.showCopies();
+    if (this.look.shading === "coverage") this.article.showWeights(reading.coverage(step));
+    else if (this.look.shading === "copied" || step === null) this.article.showCopies();
     else this.article.showWeights(reading.attention(step));
     this.article.point(step === null ? null : reading.peak(step));
     this.caption.textContent = this.describeShading();
     this.heatmap.mark(step, null);
+    this.bubble.show(reading, step, this.summary.spans[step]);
   }
 
   describeShading() {
     const { step } = this.selection;
-    if (this.shading === "coverage") {
+    if (this.look.shading === "coverage") {
       const when = step === null ? "over the whole summary" : `before step ${step + 1}`;
       return `Coverage: the attention summed ${when}. It tells the model what it has already used.`;
     }
-    if (this.shading === "copied" || step === null) {
+    if (this.look.shading === "copied" || step === null) {
       return "Blue was copied into the numbered sentence. Point at a summary word to see its attention, in violet; click to keep it.";
     }
     const peak = this.reading.peak(step);
@@ -229,7 +289,8 @@ export class Inspector {
   describeSource(source) {
     const { reading } = this;
     const word = `“${visible(reading.words[source])}”`;
-    if (!reading.trace.source[source].read) return `${word} is past the part that the model read.`;
+    if (!reading.trace.source[source].read)
+      return `${word} is in a part that the model did not read.`;
     const step = reading.keenestStep(source);
     const weight = reading.weight(step, source);
     if (weight < 0.005) return `${word} had next to no attention at any step.`;
@@ -252,7 +313,7 @@ export class Inspector {
         `Attention on “${visible(reading.words[source])}”: ${decimal(reading.weight(step, source))}.`,
       !token &&
         source !== null &&
-        `Coverage of “${visible(reading.words[source])}”: ${decimal(reading.coverage(null).get(source))}.`,
+        `Coverage of “${visible(reading.words[source])}”: ${decimal(this.heatmap.figure.coverage.get(source) ?? 0)}.`,
     ];
     this.heatmap.say(parts.filter(Boolean).join(" ") || null);
   }

@@ -1,7 +1,9 @@
 // One decoder step: the gate, the sum that it weighs, and the words that came close.
 
+import { KINDS, kindOf } from "../shared/colors.js";
 import { button, decimal, element, fill, percent } from "../shared/dom.js";
 import { visible } from "../shared/reading.js";
+import { mixtureFigures } from "./arithmetic.js";
 
 const NOT_WORDS = { "[STOP]": "stop here", "[UNK]": "unknown word" };
 
@@ -16,14 +18,15 @@ const TERMS = {
  */
 export function showStep(node, reading, step, gateNote, onContinue) {
   const token = reading.tokens[step];
-  const origin = token.origin === "unknown" ? null : token.origin;
+  const kind = kindOf(token);
   fill(
     node,
     element(
       "div.chosen",
       {},
       element("span.word", {}, visible(token.text)),
-      origin && element(`span.badge.${origin}`, {}, origin),
+      kind !== "unknown" && element(`span.badge.${kind}`, {}, kind),
+      element("span.muted", {}, KINDS[kind]?.meaning),
     ),
     element("p.reason", {}, reason(reading, step)),
     token.p_gen !== null && gate(token.p_gen, gateNote),
@@ -88,24 +91,25 @@ function gate(pGen, note) {
 
 function sum(token) {
   const cell = (label, value) =>
-    element("span.term", { title: TERMS[label] }, element("small", {}, label), decimal(value));
+    element("span.term", { title: TERMS[label] }, element("small", {}, label), value);
   const sign = (text) => element("span.sign", {}, text);
-  const path = (name, verb, weightLabel, weight, label, value) => [
+  const path = (name, verb, weightLabel, weight, label, value, product) => [
     element(`span.path.${name}`, {}, verb),
     cell(weightLabel, weight),
     sign("×"),
     cell(label, value),
     sign("="),
-    element("span.product", {}, decimal(weight * value)),
+    element("span.product", {}, product),
   ];
+  const { copyGate, attention, copied, gate, vocabulary, generated, total } = mixtureFigures(token);
   const share = token.copy_share === null ? "" : `copy share ${percent(token.copy_share)}`;
   return element(
     "div.sum",
     {},
-    ...path("copied", "Copy", "1 − p_gen", 1 - token.p_gen, "attention", token.p_copy),
-    ...path("generated", "Generate", "p_gen", token.p_gen, "vocabulary", token.p_vocab),
+    ...path("copied", "Copy", "1 − p_gen", copyGate, "attention", attention, copied),
+    ...path("generated", "Generate", "p_gen", gate, "vocabulary", vocabulary, generated),
     element("span.total-label", {}, "Probability", element("span.muted", {}, share)),
-    element("span.product.total", {}, decimal(token.prob)),
+    element("span.product.total", {}, total),
   );
 }
 
@@ -120,7 +124,7 @@ function candidates(token, onContinue) {
       {},
       element(special ? "span.candidate.muted" : "span.candidate", {}, special || candidate.text),
       bar(candidate.copy_part, candidate.vocab_part),
-      element("span.value", {}, decimal(candidate.prob)),
+      element("span.value", {}, isChosen ? mixtureFigures(token).total : decimal(candidate.prob)),
       canContinue
         ? button("use", () => onContinue(candidate), { title: label, "aria-label": label })
         : element("span.muted.written-label", {}, isChosen ? "written" : ""),

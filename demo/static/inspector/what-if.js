@@ -92,29 +92,33 @@ function hideControl(hidden, article, decode) {
   return element("div.control", {}, button("Hide selected text", hide, keepSelection), hint);
 }
 
-/** The earlier summary and the new one side by side, with the words that differ marked. */
+/**
+ * The earlier summary and the new one side by side, with the words that differ marked.
+ * The earlier one may not be here, as when a link has just been opened.
+ */
 export function beforeAndAfter(before, summary, description, goBack) {
+  const title = element("h3", {}, `With ${description}`);
+  const back = button("Go back", goBack);
+  if (!before) return element("div", {}, element("div.row", {}, title, back), summary.node);
+
   const texts = (reading) => reading.tokens.map((token) => token.text.toLowerCase());
   const [removed, added] = differences(texts(before), texts(summary.reading));
   summary.mark("changed", [...added]);
   const earlier = sentences(before, (token, step) =>
     element(removed.has(step) ? "del" : "span", {}, token.text),
   );
-  const outcome = removed.size + added.size ? "new words are in bold" : "the words are the same";
+  const outcome =
+    removed.size + added.size ? "changed words are in bold italics" : "the words are the same";
+  title.append(element("span.muted", {}, outcome));
   return element(
     "div.versions",
     {},
     element(
       "div",
       {},
-      element("h3", {}, "Before", button("Go back", goBack)),
+      element("h3", {}, "Before", back),
       element("div.summary.before", {}, ...earlier),
     ),
-    element(
-      "div",
-      {},
-      element("h3", {}, `With ${description}`, element("span.muted", {}, outcome)),
-      summary.node,
-    ),
+    element("div", {}, title, summary.node),
   );
 }

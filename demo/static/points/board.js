@@ -1,6 +1,6 @@
 // A square Plotly figure of the unit square, which follows its width and the theme.
 
-import { element } from "../shared/dom.js";
+import { element, whenSeen } from "../shared/dom.js";
 
 /** The room around the unit square, so that a point on its edge is drawn whole. */
 export const MARGIN = 0.08;
@@ -9,18 +9,15 @@ const COLORS = ["card", "floor", "text", "muted", "copied", "attention", "alert"
 
 export class Board {
   /**
-   * @param {Promise<any>} plotly
+   * @param {() => Promise<any>} plotly
    * @param {string} label
    */
   constructor(plotly, label) {
     this.plot = element("div.board-plot", { role: "img", "aria-label": label });
     this.node = element("div.board", {}, this.plot);
-    plotly.then((Plotly) => {
-      this.Plotly = Plotly;
-      new ResizeObserver(() => this.draw()).observe(this.node);
-      new MutationObserver(() => this.draw()).observe(document.body, {
-        attributeFilter: ["class"],
-      });
+    whenSeen(this.node, async () => {
+      this.Plotly = await plotly().catch(() => null);
+      this.draw();
     });
   }
 

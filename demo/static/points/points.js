@@ -1,6 +1,10 @@
 // The Pointer Network tab: the visitor's points, the network's answer and the exact one.
 
-import { button, card, element, fill, segmented } from "../shared/dom.js";
+import { statusLine } from "../page/parts.js";
+import { ask, askOnce, outcome } from "../page/requests.js";
+import { plotly, site } from "../page/site.js";
+import { bringBack, replace, state, update } from "../page/state.js";
+import { button, card, element, fill, segmented, whenChanged } from "../shared/dom.js";
 import { Board } from "./board.js";
 import { Handles, KEYS } from "./handles.js";
 import { exactTraces, networkTraces, plainTraces } from "./traces.js";
@@ -20,41 +24,42 @@ const TASKS = {
     purpose: "a round trip through all the points, as short as it can",
   },
 };
-const DEFAULT_SIZE = 20;
 const HOW_TO_EDIT = "Click to add a point. Drag to move it, or off the board to remove it.";
 
+const request = () => ({ task: state.task, points: state.points, greedy: state.greedy });
+const earlierPoints = () => state.earlier.find(({ field }) => field === "points");
+
+/** A View: see page/main.js. */
 export class PointsTab {
-  /**
-   * @param {HTMLElement} root
-   * @param {Promise<any>} plotly
-   * @param {(payload: object) => void} send Asks Python, whose reply comes to `receive`.
-   */
-  constructor(root, plotly, send) {
-    this.send = send;
-    this.task = "tsp";
-    this.asked = 0;
+  fields = ["points", "arePlaced", "task", "greedy"];
+
+  constructor() {
     this.network = new Board(plotly, "The points, and the network’s choices among them");
     this.exact = new Board(plotly, "The points, and the exact answer");
     this.handles = new Handles(this.network.node, {
-      preview: (points) => this.showOnly(points),
-      commit: (points) => this.ask(points),
+      preview: (points) => update({ points, arePlaced: true }),
+      commit: (points) => this.change({ points, arePlaced: true }),
     });
     this.walkthrough = new Walkthrough(() => this.drawNetwork());
     this.purpose = element("p.purpose");
-    this.toolbar = element("div.points-toolbar");
     this.choices = element("div.points-toolbar");
     this.verdict = element("span.muted", { role: "status" });
     this.exactTitle = element("span");
     this.finding = element("p.finding");
-    this.error = element("div.points-error", { role: "alert" });
+    this.status = statusLine("point", () => ask("point", request()));
+    const goBack = () => {
+      bringBack(earlierPoints());
+      this.arrive();
+    };
+    this.back = button("↩ Your points", goBack);
 
     const tasks = Object.fromEntries(Object.entries(TASKS).map(([k, { label }]) => [k, label]));
-    fill(this.toolbar, segmented("Find the", tasks, this.task, this.setTask), this.choices);
+    this.tasks = segmented("Find the", tasks, state.task, (task) => this.change({ task }));
     const network = card(
       "network-card",
       "The network’s answer",
       [this.verdict],
-      element("div.board-frame", {}, this.network.node, this.error),
+      element("div.board-frame", {}, this.network.node, this.status.node),
       legend({ chosen: "chosen so far", halo: "probability at this step", wrong: "wrong edge" }),
       element("p.muted.for-pointer", {}, HOW_TO_EDIT),
       element("p.muted.for-keys", {}, KEYS),
@@ -71,65 +76,73 @@ export class PointsTab {
       "div.points-tab",
       {},
       this.purpose,
-      this.toolbar,
+      element("div.points-toolbar", {}, this.tasks, this.choices),
       element("div.points-columns", {}, network, this.walkthrough.node, exact),
     );
-    const href = new URL("points.css", import.meta.url);
-    const sheet = element("link", {
-      rel: "stylesheet",
-      href,
-      onload: () => root.append(this.node),
-    });
-    root.append(sheet);
   }
 
-  receive({ record, error, answers, settings }) {
-    if (settings) {
-      this.settings = settings;
-      this.showControls();
-    } else if (answers !== this.asked) {
-      return; // the points have changed since
-    }
-    this.node.ariaBusy = "false";
-    fill(this.error, error && element("p.error", {}, error));
-    if (error) return this.walkthrough.show(null);
+  arrive() {
+    askOnce("point", request());
+  }
+
+  change(changes) {
+    update(changes);
+    this.arrive();
+  }
+
+  draw() {
+    const now = outcome("point", request());
+    this.tasks.show(state.task);
+    this.drawControls(state.task);
+    this.searches.show(state.greedy ? "greedy" : "beam");
+    this.back.hidden = state.arePlaced || !earlierPoints();
+    this.node.ariaBusy = String(Boolean(now.isPending));
+    this.status.draw({ ...now, isPending: false }, "");
+    this.drawAnswer(state.points, now.reply?.record, state.task);
+  }
+
+  /** With no record, the points alone: they are being moved, or their answer is on its way. */
+  drawAnswer = whenChanged((points, record, task) => {
     this.record = record;
-    this.points = record.points;
-    this.handles.show(this.points, this.settings[this.task].limit);
+    this.handles.show(points, site.tasks[task].limit);
     this.walkthrough.show(record);
-    this.exact.draw((theme) => exactTraces(record, theme));
-    this.showVerdict();
-  }
+    fill(this.verdict);
+    fill(this.finding);
+    if (record) {
+      this.exact.draw((theme) => exactTraces(record, theme));
+      return this.showVerdict();
+    }
+    for (const board of [this.network, this.exact]) {
+      board.draw((theme) => plainTraces(points, theme));
+    }
+  });
 
-  setTask = (task) => {
-    this.task = task;
-    this.showControls();
-    const fits = this.points.length <= this.settings[task].limit;
-    this.ask(fits ? this.points : randomPoints(DEFAULT_SIZE));
-  };
-
-  showControls() {
-    const { sizes, exact, purpose } = TASKS[this.task];
-    const { beam } = this.settings[this.task];
+  drawControls = whenChanged((task) => {
+    const { sizes, exact, purpose } = TASKS[task];
+    const { beam } = site.tasks[task];
+    const startOver = (points) => {
+      replace({ points, arePlaced: false });
+      this.arrive();
+    };
     const scatter = (size) =>
-      button(String(size), () => this.ask(randomPoints(size)), {
+      button(String(size), () => startOver(randomPoints(size)), {
         "aria-label": `${size} random points`,
       });
     const searches = { beam: `shortest of a beam of ${beam}`, greedy: "greedy" };
-    const setSearch = (search) => {
-      this.greedy = search === "greedy";
-      this.ask(this.points);
-    };
+    this.searches = segmented("Search", searches, null, (search) =>
+      this.change({ greedy: search === "greedy" }),
+    );
     fill(
       this.choices,
       element("div.actions", {}, element("span.muted", {}, "Random points"), ...sizes.map(scatter)),
       element(
         "div.actions",
         {},
-        button("Add a point", () => this.handles.add(randomPoints(1, this.points).at(-1))),
-        button("Clear", () => this.ask([])),
+        button("Add a point", () => this.handles.add(randomPoints(1, state.points).at(-1))),
+        button("Clear", () => startOver([])),
+        this.back,
       ),
-      beam > 1 && segmented("Search", searches, this.greedy ? "greedy" : "beam", setSearch),
+      beam > 1 && this.searches,
     );
     fill(this.exactTitle, exact);
     fill(
@@ -138,26 +151,7 @@ export class PointsTab {
       element("b", {}, "point"),
       ` at its own input, one item at a time. Here it points out ${purpose}.`,
     );
-  }
-
-  ask(points) {
-    this.showOnly(points);
-    this.node.ariaBusy = "true";
-    const request = { task: this.task, points, greedy: this.greedy ?? false };
-    this.send({ id: this.asked, request });
-  }
-
-  /** The points alone, while they are being moved or their answer is on its way. */
-  showOnly(points) {
-    Object.assign(this, { points, record: null, asked: this.asked + 1 });
-    this.handles.show(points, this.settings[this.task].limit);
-    this.walkthrough.stop();
-    for (const board of [this.network, this.exact]) {
-      board.draw((theme) => plainTraces(points, theme));
-    }
-    fill(this.verdict);
-    fill(this.finding);
-  }
+  });
 
   drawNetwork() {
     const { record } = this;
@@ -172,7 +166,7 @@ export class PointsTab {
     const badge = check.is_right ? "span.badge.copied" : "span.badge";
     fill(this.verdict, element(badge, {}, check.is_right ? right : wrong));
 
-    const { trained } = this.settings[task];
+    const { trained } = site.tasks[task];
     const beyond = points.length > trained ? ` It learned on up to ${trained} points.` : "";
     const fault =
       task === "hull"

@@ -3,6 +3,25 @@
 import { attentionShade, COPIED, rgba } from "./colors.js";
 import { element } from "./dom.js";
 
+// The model skips these too, but a reader finds their way by them.
+const HEADINGS = ["headline", "subheading"];
+
+/** Neighbouring lines of clutter, closed until they are asked for. */
+class Fold {
+  kinds = new Set();
+  label = element("summary");
+  node = element("details.skipped", {}, this.label);
+
+  constructor(parent) {
+    parent.append(this.node);
+  }
+
+  count(kind) {
+    if (this.kinds.has(kind)) return;
+    this.label.textContent = `Skipped: ${[...this.kinds.add(kind)].join(", ")}`;
+  }
+}
+
 export class ArticleView {
   /** @param {import("./reading.js").Reading} reading */
   constructor(reading) {
@@ -11,18 +30,31 @@ export class ArticleView {
     this.shaded = [];
     this.node = element("div.article", { tabindex: 0, role: "group", "aria-label": "Article" });
 
+    const { source, notices } = reading.trace;
+    const clutter = reading.clutter();
+    const isTruncated = notices.some(({ code }) => code === "truncated");
+    const cut = isTruncated && source.findLastIndex(({ read }) => read) + 1;
     let paragraph = null;
-    reading.trace.source.forEach((token, index, source) => {
+    let fold = null;
+    source.forEach((token, index) => {
       const gap = reading.articleText(source[index - 1]?.end ?? 0, token.start);
-      const isCut = !token.read && source[index - 1]?.read;
-      if (isCut) this.node.append(element("div.cut", {}, "The model read up to here"));
-      if (!paragraph || isCut || gap.includes("\n")) {
-        paragraph = this.node.appendChild(element(token.read ? "p" : "p.unread", { dir: "auto" }));
+      const kind = clutter[index];
+      const isFolded = kind && !HEADINGS.includes(kind);
+      if (index === cut) this.node.append(element("div.cut", {}, "The model read up to here"));
+      if (!isFolded || index === cut) fold = null;
+      if (isFolded) {
+        fold ??= new Fold(this.node);
+        fold.count(kind);
+      }
+      if (!paragraph || index === cut || gap.includes("\n") || kind !== clutter[index - 1]) {
+        paragraph = element(kind && !isFolded ? "p.heading" : "p", { dir: "auto" });
+        (fold?.node ?? this.node).append(paragraph);
       } else paragraph.append(gap);
 
       const span = document.createElement("span");
       span.dataset.source = String(index);
       span.textContent = reading.words[index];
+      if (!token.read) span.classList.add("unread");
       if (token.oov && token.read) span.classList.add("oov");
       if (reading.isHidden(index)) span.classList.add("hidden-source");
       this.spans.push(paragraph.appendChild(span));

@@ -1,23 +1,36 @@
-// Blue is copying, orange is generating, and violet is attention, in every view.
+// Blue is copying, orange is generating, and violet is attention, in every view. Among words,
+// only a new one gets the strong orange.
 // Shades are translucent, so that one set serves the light theme and the dark.
 
 export const COPIED = [47, 124, 246];
 export const GENERATED = [245, 130, 20];
 export const ATTENTION = [139, 92, 246];
+const ECHOED = [176, 152, 112];
 const UNLIKELY = [225, 45, 70];
 
 export function rgba(color, alpha = 1) {
   return `rgba(${color.map(Math.round).join(", ")}, ${alpha.toFixed(3)})`;
 }
 
+/** The three kinds of word, with the legend's words for each. pgn/viz/kinds.py has the same. */
+export const KINDS = {
+  copied: { meaning: "pointed at in the article", color: rgba(COPIED, 0.2) },
+  echoed: { meaning: "generated, but the article has it there", color: rgba(ECHOED, 0.16) },
+  new: { meaning: "generated, and the model’s own", color: rgba(GENERATED, 0.45) },
+};
+
+/** @param {SummaryToken} token One that has no kind is "unknown" or "unreachable". */
+export const kindOf = (token) => token.kind ?? token.origin.replace("generated", "new");
+
 function betweenCopiedAndGenerated(generated) {
   if (generated == null) return "transparent";
-  const color = COPIED.map((channel, i) => channel + (GENERATED[i] - channel) * generated);
-  return rgba(color, 0.2 + 0.22 * generated);
+  const color = COPIED.map((channel, i) => channel + (ECHOED[i] - channel) * generated);
+  return rgba(color, 0.3 + 0.1 * generated);
 }
 
 /** The ways to colour a summary token, with the words at each end of the legend. */
 export const COLORINGS = {
+  kind: { label: "kind", color: (token) => KINDS[kindOf(token)]?.color ?? "transparent" },
   share: {
     label: "copy share",
     ends: ["copied", "generated"],

@@ -28,6 +28,72 @@ export function button(label, onclick, attributes = {}) {
   return element("button.action", { type: "button", onclick, ...attributes }, label);
 }
 
+/**
+ * Skips a call whose arguments are those of the last, so that a redraw costs only what changed.
+ * @param {(...values: any[]) => void} draw
+ */
+export function whenChanged(draw) {
+  let last;
+  return (...values) => {
+    if (last && values.every((value, index) => value === last[index])) return;
+    last = values;
+    draw(...values);
+  };
+}
+
+/** A button and the panel that it opens. The browser closes that on Esc or a click elsewhere. */
+export function menu(name, label, ...content) {
+  const panel = element(`div.menu.${name}`, { popover: "auto" }, ...content);
+  const opener = button(label, null, { class: "action opener", "aria-haspopup": "true" });
+  opener.popoverTargetElement = panel;
+  panel.addEventListener("beforetoggle", () => {
+    const { right, bottom } = opener.getBoundingClientRect();
+    panel.style.setProperty("--top", `${bottom + scrollY + 6}px`);
+    panel.style.setProperty("--right", `${right}px`);
+  });
+  return { opener, panel, node: element("span.with-menu", {}, opener, panel) };
+}
+
+/** Put text on the clipboard, and say on the button whether that worked. */
+export async function copy(text, control) {
+  control.dataset.label ??= control.textContent;
+  try {
+    await navigator.clipboard.writeText(text);
+    control.textContent = "Copied";
+  } catch {
+    control.textContent = "Not allowed here"; // the clipboard needs HTTPS or localhost
+  }
+  setTimeout(() => fill(control, control.dataset.label), 1500);
+}
+
+/** Call `draw` when a node is in view and its width or the theme is new. Returns what ends that. */
+export function whenSeen(node, draw) {
+  let isInView = false;
+  const drawLook = whenChanged(() => draw());
+  const look = () => isInView && drawLook(node.clientWidth, document.body.className);
+  const seen = new IntersectionObserver((entries) => {
+    isInView = entries.at(-1).isIntersecting;
+    look();
+  });
+  const [size, theme] = [new ResizeObserver(look), new MutationObserver(look)];
+  seen.observe(node);
+  size.observe(node);
+  theme.observe(document.body, { attributeFilter: ["class"] });
+  return () => {
+    for (const observer of [seen, size, theme]) observer.disconnect();
+  };
+}
+
+/** Follow the system's theme, unless the address names one, as the Hub's does for a Space. */
+export function followTheme() {
+  const dark = matchMedia("(prefers-color-scheme: dark)");
+  const asked = new URLSearchParams(location.search).get("__theme");
+  const follow = () =>
+    document.body.classList.toggle("dark", asked === "dark" || (asked !== "light" && dark.matches));
+  dark.onchange = follow;
+  follow();
+}
+
 /** A titled panel, with any controls on its title's line. */
 export function card(name, title, controls, ...body) {
   const header = element("header", {}, element("h2", {}, title), ...controls);
@@ -35,7 +101,7 @@ export function card(name, title, controls, ...body) {
 }
 
 /**
- * A row of buttons of which one is chosen.
+ * A row of buttons of which one is chosen. Its `show` marks another as chosen.
  * @param {string} label
  * @param {Record<string, string>} choices Each value's label.
  * @param {string} chosen
@@ -43,15 +109,19 @@ export function card(name, title, controls, ...body) {
  */
 export function segmented(label, choices, chosen, onChoose) {
   const buttons = Object.entries(choices).map(([value, text]) => {
-    const choose = (event) => {
-      for (const other of buttons) other.ariaPressed = String(other === event.currentTarget);
+    const choose = () => {
+      show(value);
       onChoose(value);
     };
-    const pressed = String(value === chosen);
-    return element("button", { type: "button", "aria-pressed": pressed, onclick: choose }, text);
+    return element("button", { type: "button", value, onclick: choose }, text);
   });
+  const show = (value) => {
+    for (const choice of buttons) choice.ariaPressed = String(choice.value === value);
+  };
+  show(chosen);
   const group = element("div.segments", { role: "group", "aria-label": label }, ...buttons);
-  return element("div.segmented", {}, element("span.muted", {}, label), group);
+  const node = element("div.segmented", {}, element("span.muted", {}, label), group);
+  return Object.assign(node, { show });
 }
 
 /** Call `handle` with the index in the data attribute of the token that an event reached, or null. */
@@ -62,8 +132,8 @@ export function onToken(container, type, attribute, handle) {
   });
 }
 
-export function download(name, type, content) {
-  const href = URL.createObjectURL(new Blob([content], { type }));
+export function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -40,7 +40,11 @@ export class Reading {
   /** @returns {Map<number, number>} A step's attention, by article token. */
   attention(step) {
     const { attention, attention_start: start } = this.tokens[step];
-    return new Map(attention.map((weight, offset) => [start + offset, weight]));
+    const weights = new Map();
+    attention.forEach((weight, offset) => {
+      if (weight > 0) weights.set(start + offset, weight);
+    });
+    return weights;
   }
 
   /** @returns {Map<number, number>} The attention summed before a step, or over all if null. */
@@ -49,9 +53,9 @@ export class Reading {
     const earlier = step === null ? this.tokens : this.tokens.slice(section?.tokens[0], step);
     const total = new Map();
     for (const { attention, attention_start: start } of earlier) {
-      for (const [offset, weight] of attention.entries()) {
-        total.set(start + offset, (total.get(start + offset) ?? 0) + weight);
-      }
+      attention.forEach((weight, offset) => {
+        if (weight > 0) total.set(start + offset, (total.get(start + offset) ?? 0) + weight);
+      });
     }
     return total;
   }
@@ -83,6 +87,16 @@ export class Reading {
   /** Whether the word written at a step is one that the model's vocabulary lacks. */
   isOutsideVocabulary(step) {
     return this.trace.source[this.tokens[step].source_index]?.oov ?? false;
+  }
+
+  /** @returns {(string | undefined)[]} For each article token, the kind of clutter that it is in. */
+  clutter() {
+    const skipped = this.trace.skipped ?? [];
+    let next = 0;
+    return this.trace.source.map(({ start }) => {
+      while (skipped[next]?.end <= start) next++;
+      return skipped[next]?.start <= start ? skipped[next].kind : undefined;
+    });
   }
 
   /** Whether an article token was hidden from attention by the `hide` option. */

@@ -34,19 +34,32 @@ export class Selection {
   }
 
   set(step, isPinned) {
-    Object.assign(this, { step, isPinned });
+    this.step = step;
+    this.isPinned = isPinned;
     if (this.unpinButton) this.unpinButton.hidden = !isPinned;
     this.onChange();
+  }
+
+  /** The pinned step, if there is one. */
+  get pinned() {
+    return this.isPinned ? this.step : null;
   }
 
   /** Follow the pointer over a summary, and the keys anywhere in `keyArea`. */
   follow(summary, keyArea) {
     // The gaps between words are ignored, or the views would flicker along a sentence.
     onToken(summary, "mouseover", "step", (step) => step !== null && this.hover(step));
+    // A finger that slides along the words sends no mouseover, and stays on the first.
+    summary.addEventListener("pointermove", ({ pointerType, clientX, clientY }) => {
+      if (pointerType === "mouse") return;
+      const word = document.elementFromPoint(clientX, clientY);
+      const step = summary.contains(word) && word.getAttribute("data-step");
+      if (step && Number(step) !== this.step) this.set(Number(step), true);
+    });
     onToken(summary, "click", "step", (step) => step !== null && this.click(step));
     summary.addEventListener("mouseleave", () => this.hover(null));
     keyArea.addEventListener("keydown", (event) => {
-      if (event.target.matches("input, .article") || event.altKey || event.metaKey) return;
+      if (event.target.closest("input, .article, .menu") || event.altKey || event.metaKey) return;
       const step = stepAfterKey(event.key, this.step, this.count);
       if (event.key === "Escape") this.release();
       if (step === undefined) return;
@@ -86,7 +99,7 @@ export class Selection {
     this.set(isMidway ? this.step : 0, true);
     this.playButton.textContent = "Pause";
     this.timer = setInterval(() => {
-      if (this.step >= this.count - 1) this.pause();
+      if (this.step >= this.count - 1 || !this.playButton.isConnected) this.pause();
       else this.set(this.step + 1, true);
     }, PLAY_INTERVAL);
   }

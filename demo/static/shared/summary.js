@@ -1,6 +1,6 @@
 // The summary as prose, a coloured span for each decoder step.
 
-import { COLORINGS } from "./colors.js";
+import { COLORINGS, KINDS, kindOf } from "./colors.js";
 import { element, percent } from "./dom.js";
 
 /** A paragraph for each sentence, holding `spanOf(token, step)` for each of its tokens. */
@@ -23,7 +23,7 @@ export class SummaryView {
   constructor(reading, markOf = () => null) {
     this.reading = reading;
     this.spans = reading.tokens.map((token, step) => {
-      const span = element(`span.token.${token.origin}`, { "data-step": step }, token.text);
+      const span = element(`span.token.${kindOf(token)}`, { "data-step": step }, token.text);
       span.classList.toggle("oov", reading.isOutsideVocabulary(step));
       if (markOf(step)) span.classList.add(`mark-${markOf(step)}`);
       return span;
@@ -50,19 +50,22 @@ export class SummaryView {
   }
 }
 
-export function legend(coloring) {
+/** The underlines tell the kinds apart under any colouring, unless the trace has no kinds. */
+export function legend(coloring, hasKinds = true) {
   const { ends, color } = COLORINGS[coloring];
+  const kinds = Object.entries(KINDS).map(([kind, { meaning }]) => {
+    const sample = element(`span.token.${kind}`, {}, kind);
+    if (!ends) sample.style.backgroundColor = color({ kind });
+    return element("span", { title: meaning }, sample, kind === "echoed" && ` ${meaning}`);
+  });
+  const oov = element("span.token.oov", {}, "not in the vocabulary");
+  if (!ends) return [...kinds, oov];
   const ramp = element("span.ramp");
   const low = color({ copy_share: 1, p_gen: 0, prob: 1 });
   const high = color({ copy_share: 0, p_gen: 1, prob: 0 });
   ramp.style.backgroundImage = `linear-gradient(to right, ${low}, ${high})`;
-  const isShare = coloring === "share";
-  const highEnd = element(isShare ? "span.token.generated" : "span", {}, ends[1]);
-  return [
-    element("span.scale", {}, ends[0], ramp, highEnd),
-    !isShare && element("span.token.generated", {}, "generated"),
-    element("span.token.oov", {}, "not in the model’s vocabulary"),
-  ];
+  const scale = element("span.scale", {}, ends[0], ramp, ends[1]);
+  return [scale, ...(hasKinds ? kinds.slice(1) : []), oov];
 }
 
 /** As in "92% of tokens copied". */

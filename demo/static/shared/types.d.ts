@@ -29,6 +29,7 @@ interface SummaryToken {
   prob: number | null;
   copy_share: number | null;
   origin: "copied" | "generated" | "unreachable" | "unknown";
+  kind: "copied" | "echoed" | "new" | null;
   source_index: number | null;
   attention_start: number;
   attention: number[];
@@ -44,6 +45,7 @@ interface Trace {
   summary: string;
   tokens: SummaryToken[];
   sections: { source: Span; tokens: Span }[];
+  skipped: { start: number; end: number; kind: string }[];
   notices: { code: string; message: string }[];
 }
 
