@@ -5,6 +5,9 @@ from typing import Any
 from pgn import Trace
 from pgn.checking.findings import find_problems, mark_words
 from pgn.checkpoints.config import CheckpointConfig
+from pgn.viz.latex import to_latex
+from pgn.viz.svg import summary_svg
+from pgn.viz.table import to_csv
 
 View = dict[str, Any]
 
@@ -20,6 +23,8 @@ def inspector_view(
     """`config` is that of the trace's model, where it is known."""
     view = {
         "trace": trace.model_dump(mode="json"),
+        # Written now, so that saving one needs no server.
+        "files": {"svg": summary_svg(trace), "latex": to_latex(trace), "csv": to_csv(trace)},
         "gateNote": config and _gate_note(trace.model, config),
         "lacks": {"decoding": "Nothing runs here."},
     }

@@ -39,7 +39,8 @@ export class Figure {
   }
 
   /** How much of the article a range of columns shows, and where the rest is. */
-  extent([from, to]) {
+  extent(range) {
+    const [from, to] = range;
     const { columns, readCount } = this;
     const total = this.reading.trace.source.length;
     const shown = Math.min(Math.floor(to), columns.length - 1) - Math.max(Math.ceil(from), 0) + 1;

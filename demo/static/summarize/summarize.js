@@ -118,7 +118,7 @@ export function summarizeTab() {
       .map((whatIf) => whatIf.description)
       .join(", then ");
     const before = depth > 0 ? viewAt(depth - 1) : null;
-    show(view, before, description, abandoned, view ? null : prompt(model, now));
+    show(view, before, description, abandoned, view ? null : prompt(model, now.isPending));
     result.ariaBusy = String(Boolean(now.isPending));
     inspector?.follow(state);
   }
@@ -141,7 +141,7 @@ function working(model, isWhatIf) {
   return `${model} is writing…`;
 }
 
-function prompt(model, { isPending }) {
+function prompt(model, isPending) {
   if (isPending) return "The summary will appear here.";
   if (!state.article.trim()) return "Paste an article above, or choose an example.";
   return `Press Summarize, and ${model} will write this article’s summary. ${site.models[model]?.cost ?? ""}`;
