@@ -29,21 +29,16 @@ BAD_REQUESTS = [
     {"text": EXAMPLES[0], "options": {"beam_size": 0}},
 ]
 
-# From the click to the first task after a frame that has a new summary, and then its heatmap.
+# From the click to the first task after a frame that has a new summary.
 CLICK_TO_PAINT = """async () => {
   const isInNextFrame = (isThere) =>
     new Promise((done) => requestAnimationFrame(() => setTimeout(done, 0, isThere())));
   const old = document.querySelector("#result .summary");
   const start = performance.now();
   document.getElementById("summarize").click();
-  const until = async (isThere) => {
-    while (!(await isInNextFrame(isThere)));
-    return (performance.now() - start) / 1000;
-  };
-  return [
-    await until(() => document.querySelector("#result .summary") !== old),
-    await until(() => document.querySelector("#result .heatmaplayer image")),
-  ];
+  const summary = () => document.querySelector("#result .summary");
+  while (!(await isInNextFrame(() => summary() && summary() !== old)));
+  return (performance.now() - start) / 1000;
 }"""
 
 
@@ -79,13 +74,12 @@ def click_to_paint(app, clicks=10):
         page.goto(app.url)
         times = []
         for click in range(clicks):
-            page.wait_for_selector("#result .heatmaplayer image", state="attached")
-            page.fill("#article textarea", EXAMPLES[click % len(EXAMPLES)])
+            page.wait_for_selector("#result .summary")
+            page.fill("#article textarea", f"{EXAMPLES[click % len(EXAMPLES)]} ({click})")
             page.wait_for_timeout(500)
             times.append(page.evaluate(CLICK_TO_PAINT))
-    for part, seconds in zip(["summary", "heatmap"], zip(*times, strict=True), strict=True):
-        median, worst = statistics.median(seconds), max(seconds)
-        print(f"click to painted {part}: {median:.2f} s (median of {clicks}; worst {worst:.2f} s)")
+    median, worst = statistics.median(times), max(times)
+    print(f"click to painted summary: {median:.2f} s (median of {clicks}; worst {worst:.2f} s)")
 
 
 def crowd(app, clients=16, requests=500, requests_alone=60, articles=45):

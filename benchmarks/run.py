@@ -11,14 +11,14 @@ from playwright.sync_api import expect, sync_playwright
 
 import pgn
 from benchmarks.points import points_timings
+from demo.files import script_json
 from demo.views import what_if_view
-from demo.widgets import encoded
 from pgn.checkpoints.catalogue import DEFAULT_MODEL, locate
 from pgn.checkpoints.config import read_config
 from pgn.cli.batch import summarize_file
 from pgn.runtime.distributed import DistributedContext
 from pgn.text.limits import MAX_CHARACTERS
-from tests.browser.driving import launch_chromium, running_app, step, upload
+from tests.browser.driving import launch_chromium, running_app, show_heatmap, step, upload
 from tests.support import CPU, example, large_trace, prose
 
 # From the pointer's event to the first task after the frame that shows its effect.
@@ -45,7 +45,7 @@ def seconds(work, repeats=5):
 def model_timings():
     model, text = pgn.load(device="cpu"), example("long-read")
     view = what_if_view(model.summarize(text), read_config(locate(DEFAULT_MODEL)))
-    print(f"sent to the page for {len(text.split())} words: {len(encoded(view)) / 1000:.0f} KB")
+    print(f"sent to the page for {len(text.split())} words: {len(script_json(view)) / 1e3:.0f} KB")
 
     for words in (800, 8000):
         text = prose(words)
@@ -100,18 +100,19 @@ def hover_timings():
             expect(step(page, 0)).to_be_visible(timeout=30_000)
             trace = large_trace(Path(folder) / str(steps), source_length, steps)
             upload(page, "trace.json", trace.to_json().encode())
-            page.wait_for_function(
-                f"document.querySelector('.plot').data?.[0].z.length === {steps}"
-            )
+            expect(step(page, steps - 1)).to_be_visible(timeout=30_000)
+            show_heatmap(page)
+            step(page, 0).scroll_into_view_if_needed()
             page.wait_for_timeout(1000)
             page.evaluate(RECORD_HOVERS)
             for index in range(steps):
                 step(page, index * 37 % steps).hover()
                 page.wait_for_timeout(60)
             delays = page.evaluate("delays")
-            slow = statistics.quantiles(delays, n=20)[-1]
+            usual, slow = statistics.median(delays), statistics.quantiles(delays, n=20)[-1]
             print(
-                f"hover to paint, {source_length} by {steps}: {slow:.0f} ms (p95 of {len(delays)})"
+                f"hover to paint, {source_length} by {steps}: median {usual:.0f} ms,"
+                f" 95th percentile {slow:.0f} ms, of {len(delays)}"
             )
 
 

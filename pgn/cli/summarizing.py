@@ -12,6 +12,9 @@ from pgn.checkpoints.catalogue import DEFAULT_MODEL
 from pgn.cli.flags import ArticleColumn, Device, Model, with_decoding_flags
 from pgn.errors import InputError
 from pgn.trace import Trace
+from pgn.viz.latex import to_latex
+from pgn.viz.svg import heatmap_svg, summary_svg
+from pgn.viz.table import to_csv
 from pgn.viz.terminal import note, print_summary
 
 
@@ -20,10 +23,24 @@ class Format(str, Enum):
     JSON = "json"
     HTML = "html"
     ATTN_VIS = "attn-vis"
+    SVG = "svg"
+    HEATMAP = "heatmap"
+    LATEX = "latex"
+    CSV = "csv"
+
+
+_WRITERS = {
+    Format.SVG: summary_svg,
+    Format.HEATMAP: heatmap_svg,
+    Format.LATEX: to_latex,
+    Format.CSV: to_csv,
+}
 
 
 ArticleFile = Annotated[str, Argument(help="The article's file, or - for standard input.")]
-OutputFormat = Annotated[Format, Option("--format", help="json is the whole trace.")]
+OutputFormat = Annotated[
+    Format, Option("--format", help="json is the whole trace; heatmap is the attention as SVG.")
+]
 
 
 @with_decoding_flags
@@ -107,5 +124,7 @@ def _print(trace: Trace, output: Format, with_findings: bool = False) -> None:
         from pgn.io.attn_vis import to_attn_vis
 
         print(to_attn_vis(trace))
+    elif output in _WRITERS:
+        print(_WRITERS[output](trace), end="")
     else:
         print_summary(trace)

@@ -5,7 +5,7 @@ import os
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
-from tests.browser.driving import launch_chromium, running_app
+from tests.browser.driving import launch_chromium, running_app, visit
 
 expect.set_options(timeout=30_000)
 
@@ -35,26 +35,12 @@ def app_url(uploads):
 
 @pytest.fixture
 def blank_page(browser, app_url):
-    """Every test also checks that there was no console error and no request to another host."""
-    context = browser.new_context(viewport={"width": 1440, "height": 900})
-    page, problems = context.new_page(), []
-
-    def allow_only_the_app(route):
-        if route.request.url.startswith((app_url, "file:")):
-            return route.continue_()
-        problems.append(route.request.url)
-        return route.abort()
-
-    context.route("**", allow_only_the_app)
-    page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-    page.on("pageerror", lambda error: problems.append(error.stack))
-    yield page
-    context.close()
-    assert problems == []
+    with visit(browser, app_url) as page:
+        yield page
 
 
 @pytest.fixture
 def page(blank_page, app_url):
     blank_page.goto(app_url)
-    expect(blank_page.locator("#result .heatmaplayer image")).to_be_attached()
+    expect(blank_page.locator("#result .summary")).to_be_visible()
     return blank_page

@@ -100,6 +100,20 @@ def test_an_error_that_quotes_broken_unicode_reaches_its_sender(app_url):
         assert "Unknown option" in http.get("queue/data?session_hash=broken").text
 
 
+@pytest.mark.parametrize(
+    ("request_text", "cause"),
+    [
+        ("[1]", "not a JSON object"),
+        ('{"text": "x"}', "missing required argument"),
+        ('{"text": "x", "model": "../pgn", "options": {}}', "not offered"),
+    ],
+)
+def test_the_pages_own_routes_check_what_they_are_sent(app_url, request_text, cause):
+    with httpx.Client(base_url=f"{app_url}/gradio_api/call/") as http:
+        event = http.post("page_summarize", json={"data": [request_text]}).json()["event_id"]
+        assert cause in http.get(f"page_summarize/{event}").text
+
+
 def test_the_server_forgets_a_visitor(client, app_url):
     client.predict("Quillaby opened the Vexmoor bridge.", api_name="/summarize")
     with httpx.Client(base_url=f"{app_url}/gradio_api/") as http:

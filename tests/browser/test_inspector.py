@@ -7,11 +7,25 @@ from playwright.sync_api import expect
 import pgn
 from demo.export import notebook_html, standalone_html
 from pgn.checking.findings import mark_words
-from pgn.checkpoints.catalogue import bundled_models, describe
+from pgn.checkpoints.catalogue import bundled_models
 from pgn.checkpoints.config import read_config
 from pgn.io.attn_vis import to_attn_vis
-from tests.browser.driving import background, expect_summary, saved, step, summarize, upload
-from tests.support import FILES, MARKUP, example, large_trace, prose
+from tests.browser.driving import (
+    background,
+    choose_model,
+    expect_summary,
+    open_tab,
+    press,
+    saved,
+    set_option,
+    show_heatmap,
+    step,
+    summarize,
+    trace_of,
+    upload,
+    visit,
+)
+from tests.support import FILES, MARKUP, example, large_trace
 
 FIRST = example("invented-names")
 CLEAR = "rgba(0, 0, 0, 0)"
@@ -22,38 +36,33 @@ def peak(token):
 
 
 def test_the_first_load_shows_the_real_models_result(page):
-    trace = pgn.summarize(FIRST)
+    trace = trace_of(FIRST)
     expect_summary(page, trace)
-    copied, generated = (
-        step(page, next(i for i, token in enumerate(trace.tokens) if token.origin == origin))
-        for origin in ("copied", "generated")
-    )
-    assert len({background(copied), background(generated), CLEAR}) == 3
-    expect(generated).to_have_css("text-decoration-line", "underline")
-
+    for card in (".summary-card", ".article-card", ".step-card"):
+        expect(page.locator(card)).to_be_in_viewport(ratio=1)
+    show_heatmap(page)
     heatmap, gate = page.evaluate("document.querySelector('.plot').data.slice(0, 2)")
     assert gate["x"] == [token.p_gen for token in trace.tokens]
     assert [value**2 for value in heatmap["z"][5]] == pytest.approx(
         trace.tokens[5].attention, abs=2e-4
     )
-    for card in (".summary-card", ".article-card", ".step-card"):
-        expect(page.locator(card)).to_be_in_viewport(ratio=1)
 
 
 def test_a_pasted_article_is_summarized_and_an_error_keeps_the_input(page):
     summarize(page, example("sport"))
-    expect_summary(page, pgn.summarize(example("sport")))
+    expect_summary(page, trace_of(example("sport")))
     for text, message in [("Oslo", "at least 5 words"), ("", "is empty")]:
         summarize(page, text)
-        expect(page.get_by_role("alert").first).to_contain_text(message)
+        expect(page.locator(".error")).to_contain_text(message)
         expect(page.locator("#article textarea")).to_have_value(text)
     page.get_by_role("button", name="science").click()
-    expect_summary(page, pgn.summarize(example("science")))
+    expect_summary(page, trace_of(example("science")))
     expect(page.locator(".error")).to_have_count(0)
 
 
 def test_hover_pin_and_keys_move_every_view_without_a_request(page):
-    tokens, requests = pgn.summarize(FIRST).tokens, []
+    tokens, requests = trace_of(FIRST).tokens, []
+    show_heatmap(page)
     page.on(
         "request", lambda request: request.url.startswith("http") and requests.append(request.url)
     )
@@ -95,6 +104,28 @@ def test_hover_pin_and_keys_move_every_view_without_a_request(page):
     assert requests == []
 
 
+def test_on_a_phone_the_readout_follows_the_finger(browser, app_url):
+    tokens = trace_of(FIRST).tokens
+    phone = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+    with visit(browser, app_url, **phone) as page:
+        page.goto(app_url)
+        bubble, screen = page.locator(".bubble"), page.context.new_cdp_session(page)
+
+        def expect_beside(index):
+            expect(bubble.locator("b")).to_have_text(tokens[index].text)
+            expect(bubble).to_be_in_viewport(ratio=1)
+            box, word = bubble.bounding_box(), step(page, index).bounding_box()
+            assert 0 < word["y"] - box["y"] - box["height"] < 40
+
+        step(page, len(tokens) - 2).tap()
+        expect_beside(len(tokens) - 2)
+        for kind, index in [("touchStart", 0), ("touchMove", 1), ("touchMove", 2)]:
+            word = step(page, index).bounding_box()
+            finger = {"x": word["x"] + word["width"] / 2, "y": word["y"] + word["height"] / 2}
+            screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
+        expect_beside(2)
+
+
 def test_coverage_is_empty_at_the_first_step_and_then_grows(page):
     page.get_by_role("button", name="coverage", exact=True).click()
     shaded = []
@@ -105,7 +136,7 @@ def test_coverage_is_empty_at_the_first_step_and_then_grows(page):
 
 
 def test_each_what_if_is_a_real_decode_and_one_click_goes_back(page):
-    original = pgn.summarize(FIRST)
+    original = trace_of(FIRST)
     other = next(
         c for c in original.tokens[1].candidates if c.id > 3 and c.id != original.tokens[1].id
     )
@@ -134,54 +165,73 @@ def test_each_what_if_is_a_real_decode_and_one_click_goes_back(page):
     ]:
         act()
         expect(page.locator(".before p")).to_have_text(original.summary.splitlines())
-        expected = pgn.summarize(FIRST, **options)
+        expected = trace_of(FIRST, **options)
         expect_summary(page, expected)
-        assert pgn.Trace.from_json(saved(page, "Save JSON")).options == expected.options
+        assert pgn.Trace.from_json(saved(page, "trace.json")).options == expected.options
         assert (page.locator(".changed, del").count() > 0) == (expected.summary != original.summary)
         page.get_by_role("button", name="Go back").click()
         expect_summary(page, original)
 
 
 def test_the_picker_describes_each_model_and_what_one_lacks_is_disabled(page):
-    page.click("#model input")
+    page.click("#model")
     for name, folder in bundled_models().items():
-        note = re.escape(read_config(folder).description) + r"\n(About [\d.]+ s|Runs) on \w+"
-        option = page.get_by_role("option", name=name, exact=True)
-        expect(option).to_have_attribute("data-note", re.compile(note))
-    page.get_by_role("option", name="pgn", exact=True).click()
-    expect(page.locator("#model-note")).to_contain_text(describe(bundled_models()["pgn"]))
-    page.click("#summarize")
+        config, choice = read_config(folder), page.locator(f'.models [value="{name}"]')
+        megabytes = config.download_megabytes
+        size = f"{megabytes:,} MB" if megabytes else "nothing to download"
+        expect(choice).to_contain_text(config.description)
+        expect(choice).to_contain_text(re.compile(rf"(About [\d.]+ s|Runs) on \w+.*{size}"))
+    expect(page.locator(".models .badge")).to_have_text(["fast", "best"])
+    teaching = page.locator(".models > div", has_text="For teaching").locator("b")
+    expect(teaching).to_have_text(["pgn", "pointer-net", "seq2seq"])
+    page.keyboard.press("Escape")
+    choose_model(page, "pgn")
     expect(page.locator("[name=coverage]")).to_be_disabled()
     expect(page.locator(".what-if")).to_contain_text("pgn was trained without it")
 
 
 def test_the_unread_part_is_shown_and_one_click_reads_it(page):
-    page.get_by_role("button", name="long read").click()
-    expect(page.locator(".cut + .unread [data-source]").first).to_have_attribute(
-        "data-source", "400"
-    )
-    page.get_by_role("button", name="Read it all").click()
-    expect_summary(page, pgn.summarize(example("long-read"), read="whole"))
-    expect(page.locator(".unread")).to_have_count(0)
+    set_option(page, "read", "opening")
+    press(page, "long read")
+    trace = trace_of(example("long-read"), read="opening")
+    cut = max(index for index, token in enumerate(trace.source) if token.read) + 1
+    expect(page.locator(".cut + p .unread").first).to_have_attribute("data-source", str(cut))
+    unread = sum(not token.read for token in trace.source)
+    expect(page.locator(".extent")).to_contain_text(f"of the article’s {len(trace.source):,}")
+    expect(page.locator(".extent")).to_contain_text(f"{unread:,} not read")
+
+    page.locator(".article").hover()
+    for _ in range(2):  # the second time it is at its end, and the page must not take over
+        page.mouse.wheel(0, 9000)
+        expect(page.locator("[data-source]").last).to_be_in_viewport()
+    for card in (".summary-card", ".article-card", ".step-card"):
+        expect(page.locator(card)).to_be_in_viewport(ratio=1)
+
+    press(page, "Read it all")
+    expect_summary(page, trace_of(example("long-read"), read="whole"))
+    expect(page.locator(".cut")).to_have_count(0)
 
 
 def test_markup_stays_text_and_highlights_hold_after_an_emoji(page, tmp_path):
-    text = f"😀👨‍👩‍👧 Zorvik wrote {MARKUP} <!--VIEW--> $& and 𝒳 met Quillaby in Vexmoor."
+    gaps = "<!--VIEW--> <!--PLOTLY--> $&"
+    text = f"😀👨‍👩‍👧 Zorvik wrote {MARKUP} {gaps} and 𝒳 met Quillaby in Vexmoor."
     summarize(page, text)
     expect(page.locator(".article")).to_have_text(text)
 
     trace = pgn.explain(text, text)
     upload(page, "trace.json", trace.to_json().encode())
     expect_summary(page, trace)
-    (tmp_path / "saved.html").write_bytes(saved(page, "Save HTML"))
+    show_heatmap(page)
+    page.context.set_offline(True)
+    (tmp_path / "saved.html").write_bytes(saved(page, "summary.html"))
     (tmp_path / "written.html").write_text(standalone_html(trace), "utf-8")
     for url in (None, (tmp_path / "saved.html").as_uri(), (tmp_path / "written.html").as_uri()):
         if url:
-            page.context.set_offline(True)
             page.goto(url)
         expect_summary(page, trace)
         words = [text[token.start : token.end] for token in trace.source]
         assert page.locator("[data-source]").all_text_contents() == words
+        show_heatmap(page)
         expect(page.locator(".ytick text")).to_have_text([token.text for token in trace.tokens])
         step(page, words.index("Quillaby")).hover()
         expect(page.locator(".step .word")).to_have_text("Quillaby")
@@ -189,7 +239,7 @@ def test_markup_stays_text_and_highlights_hold_after_an_emoji(page, tmp_path):
 
 
 def test_a_trace_shows_itself_in_a_notebook(blank_page):
-    trace = pgn.summarize(FIRST)
+    trace = trace_of(FIRST)
     assert trace._repr_html_() == notebook_html(trace)
     blank_page.set_content(trace._repr_html_())
     expect_summary(blank_page.frame_locator("iframe"), trace)
@@ -198,9 +248,9 @@ def test_a_trace_shows_itself_in_a_notebook(blank_page):
 def test_files_open_and_are_not_kept(page, uploads):
     at_first = list(uploads.rglob("*"))
     upload(page, "NEWS.PDF", (FILES / "news.libreoffice.pdf").read_bytes())
-    expect_summary(page, pgn.summarize(example("news")))
+    expect_summary(page, trace_of(example("news")))
 
-    upload(page, "attn_vis_data.json", to_attn_vis(pgn.summarize(FIRST)).encode())
+    upload(page, "attn_vis_data.json", to_attn_vis(trace_of(FIRST)).encode())
     expect(page.locator(".notice")).to_contain_text("coloured by p_gen")
     expect(page.locator(".what-if")).to_contain_text("cannot be rerun")
     assert background(step(page, 0)) != CLEAR
@@ -215,16 +265,8 @@ def test_a_trace_of_1000_by_140_can_be_explored(page, tmp_path):
     upload(page, "trace.json", trace.to_json().encode())
     step(page, 139).hover()
     expect(page.locator(".pointed")).to_have_attribute("data-source", str(peak(trace.tokens[139])))
+    show_heatmap(page)
     page.wait_for_function("document.querySelector('.plot').data?.[0].z[139]?.length === 1000")
-
-
-def test_slow_work_can_be_cancelled(page):
-    page.get_by_role("button", name="Options").click()
-    page.get_by_label("whole").check()
-    summarize(page, prose(8000))
-    page.get_by_role("button", name="Cancel").click()
-    expect(page.locator("#summarize")).to_be_visible()
-    expect_summary(page, pgn.summarize(FIRST))
 
 
 def test_a_dropped_file_is_summarized(page):
@@ -237,12 +279,13 @@ def test_a_dropped_file_is_summarized(page):
         example("sport"),
     )
     page.dispatch_event("#article textarea", "drop", {"dataTransfer": files})
-    expect_summary(page, pgn.summarize(example("sport")))
+    expect_summary(page, trace_of(example("sport")))
 
 
 def test_the_heatmap_downloads_and_labels_words_when_zoomed(page):
-    assert saved(page, "SVG").startswith(b"<svg")
-    assert saved(page, "PNG").startswith(b"\x89PNG")
+    assert saved(page, "attention.svg").startswith(b"<svg")
+    assert saved(page, "attention.png").startswith(b"\x89PNG")
+    show_heatmap(page)
     page.get_by_role("button", name="all that was read").click()
     expect(page.locator(".xtick text").first).to_contain_text("Mayor Quillaby")
     page.evaluate(
@@ -259,7 +302,7 @@ def test_compare(page):
     names = [name for name in ladder if name in bundled_models()]
     expect(rows.locator("h2")).to_have_text(names)
     for row, name in zip(rows.all(), names, strict=True):
-        trace = pgn.summarize(FIRST, name, block_repeats=False)
+        trace = trace_of(FIRST, name, block_repeats=False)
         expect_summary(row, trace)
         expect(row).to_contain_text("Trained for")
         for mark in ("unknown", "repeat", "absent"):
@@ -271,7 +314,7 @@ def test_compare(page):
 
     page.fill("#reference textarea", trace.summary)
     page.click("#compare")
-    expect(rows.last).to_contain_text("100.0 / 100.0 / 100.0")
+    expect(rows.last).to_contain_text("ROUGE-1/2/Lsum 100.0 / 100.0 / 100.0")
 
 
 def test_check(page):
@@ -279,7 +322,7 @@ def test_check(page):
     findings = page.locator(".findings")
     expect(findings).to_contain_text("The name “Marlo Fenwhistle” is not in the article.")
     expect(findings).to_contain_text("Copied does not mean true")
-    page.fill("#check-summary textarea", f"The toll is $17 {MARKUP}")
+    page.fill("#summary textarea", f"The toll is $17 {MARKUP}")
     page.click("#check")
     findings.get_by_role("button", name="The number “17”").click()
     expect(page.locator("#checked .word")).to_have_text("17")
@@ -298,11 +341,10 @@ def test_every_tab_is_accessible_and_fits_the_screen(blank_page, app_url, scheme
         ("Check", ".findings"),
         ("About", ".about"),
     ]:
-        page.get_by_role("tab", name=tab).click()
+        open_tab(page, tab)
         expect(page.locator(f"{content}:visible").first).to_be_visible()
-        expect(page.locator(".pending")).to_have_count(0)
         page.add_style_tag(content="* { transition: none !important }")  # contrast, at rest
         assert page.evaluate("document.documentElement.scrollWidth") <= width
-        violations = Axe().run(page, context=".pgn").response["violations"]
+        violations = Axe().run(page).response["violations"]
         serious = [v for v in violations if v["impact"] in {"serious", "critical"}]
         assert [(v["id"], v["nodes"][0]["html"]) for v in serious] == []

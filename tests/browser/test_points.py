@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from demo.tabs.points import respond
 from pgn.points.pointer import Pointer
+from tests.browser.driving import press
 
 TRACE = """([card, name]) => document.querySelector(`${card} .board-plot`).data
   ?.find((trace) => trace.name === name)"""
@@ -17,10 +18,6 @@ def tab(blank_page, app_url):
     blank_page.get_by_role("tab", name="Pointer Network").click()
     expect(blank_page.locator(".exact-card .scatterlayer .point").first).to_be_attached()
     return blank_page
-
-
-def press(tab, name):
-    tab.locator(".points-tab").get_by_role("button", name=name, exact=True).click()
 
 
 def drawn(tab, name, card=".network-card"):
@@ -98,9 +95,15 @@ def test_points_are_added_moved_and_removed_with_the_mouse_and_the_keys(tab):
     expect(tab.locator(".handle")).to_have_count(2)
 
     press(tab, "200 random points")
-    expect_choices(tab, record_of_the_board(tab, "hull"))
-    press(tab, "shortest tour")  # too many for a tour
-    expect(choices).to_have_count(21)
+    record = record_of_the_board(tab, "hull")
+    expect_choices(tab, record)
+    press(tab, "shortest tour")
+    expect(tab.locator(".points-tab .error")).to_contain_text("60 points at most")
+    tab.reload()
+    press(tab, "convex hull")
+    expect_choices(tab, record)
+    press(tab, "↩ Your points")
+    expect(tab.locator(".handle")).to_have_count(2)
 
 
 def test_it_is_accessible_and_fits_the_screen(tab):

@@ -9,8 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-import pgn
-from tests.browser.driving import expect_summary, running_app, summarize
+from tests.browser.driving import choose_model, expect_summary, running_app, summarize, trace_of
 from tests.support import example, write_tiny_checkpoint
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="`spaces` reads /proc")
@@ -67,21 +66,18 @@ def app_url(scheduler, tmp_path):
 
 def test_a_visitor_to_a_zero_gpu_space(page, scheduler, tmp_path):
     assert scheduler.routes == ["/startup-report"]
-    expect(page.locator("#model-note")).to_contain_text("ZeroGPU")
+    expect(page.locator(".models")).to_contain_text("ZeroGPU")
 
     summarize(page, example("sport"))
     expect(page.locator(".notice")).to_contain_text("allowance is used up")
     expect(page.locator(".summary-card")).to_contain_text("pgn-coverage on CPU")
-    expect_summary(page, pgn.summarize(example("sport"), device="cpu"))
+    expect_summary(page, trace_of(example("sport")))
 
     scheduler.reply = A_BROKEN_GPU
-    page.click("#model input")
-    page.get_by_role("option", name="mine").click()
-    page.get_by_role("button", name="Options").click()
-    expect(page.get_by_label("number input for Max length")).to_have_value("14")
-    page.click("#summarize")
+    choose_model(page, "mine")
+    expect(page.locator("[name=max_length]")).to_have_attribute("placeholder", "14")
     expect(page.locator(".notice")).to_contain_text("No GPU could take this request")
-    expect_summary(page, pgn.summarize(example("sport"), tmp_path / "mine", device="cpu"))
+    expect_summary(page, trace_of(example("sport"), tmp_path / "mine"))
     assert scheduler.routes[1:] == ["/schedule", "/schedule", "/allow", "/release"]
 
     page.get_by_role("tab", name="About").click()

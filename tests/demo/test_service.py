@@ -73,16 +73,16 @@ def test_a_gpu_takes_every_model_unless_the_small_ones_are_kept_off_it(
 @pytest.mark.usefixtures("a_gpu", "loads")
 def test_on_a_gpu_each_loaded_model_is_timed_at_the_start(small, large):
     service = Service(Settings("auto", (small, large), is_space=True))
-    assert service.model_notes()["large"]["cost"] == "Runs on CUDA."
+    assert service.model_notes()["large"]["cost"].startswith("Runs on CUDA")
     service.warm_up(TEXT)
-    assert service.model_notes()["large"]["cost"].endswith(" s on CUDA.")
+    assert " s on CUDA" in service.model_notes()["large"]["cost"]
 
 
 @pytest.mark.parametrize("is_space", [False, True])
 def test_a_backbone_loads_at_the_start_only_on_a_space(small, large, loads, is_space):
     service = Service(Settings("cpu", (small, large), is_space=is_space))
     assert (("large", "cpu") in loads) == is_space
-    assert ("1,600 MB" in service.model_notes()["large"]["cost"]) != is_space
+    assert ("download of 1,600 MB" in service.model_notes()["large"]["cost"]) != is_space
 
 
 def test_a_backbone_that_cannot_be_fetched_leaves_the_others_working(monkeypatch, small, large):
