@@ -1,0 +1,24 @@
+import pytest
+
+import pgn
+from pgn.checkpoints.catalogue import bundled_models
+from pgn.runtime import packing
+from tests.support import assert_same_trace, example
+
+pytestmark = pytest.mark.skipif(not packing.can_pack(), reason="This CPU has no packed kernels.")
+
+
+def packed_kinds(summarizer):
+    return {type(layer) for layer in summarizer._model.modules()} & {
+        packing.PackedLinear,
+        packing.PackedLSTM,
+    }
+
+
+@pytest.mark.parametrize("name", ["pgn", "pgn-coverage", "pointer-net"])
+def test_packed_weights_give_the_trace_that_unpacked_ones_do(name, monkeypatch):
+    packed = pgn.load(name, "cpu")
+    monkeypatch.setattr(packing, "can_pack", lambda: False)
+    plain = pgn.load(bundled_models()[name], "cpu")
+    assert (len(packed_kinds(packed)), len(packed_kinds(plain))) == (2, 0)
+    assert_same_trace(packed.summarize(example("sport")), plain.summarize(example("sport")))
