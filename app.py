@@ -1,13 +1,9 @@
-"""Serves the page, on a laptop or a Space: `python app.py`."""
+"""Serves the page, on a laptop or a Space: `python app.py` is `pgn serve`."""
 
 import sys
 
-from demo.server import serve
-from pgn import InputError
+from pgn.cli import main
 
 if __name__ == "__main__":
-    try:
-        serve()
-    except InputError as error:
-        print(error, file=sys.stderr)
-        sys.exit(2)
+    sys.argv.insert(1, "serve")
+    main()

@@ -67,9 +67,6 @@ def serve(
 
 
 def _tune_libraries() -> None:
-    if cores := os.environ.get("CPU_CORES"):
-        # In a Space's container torch would start a thread for each core of the whole machine.
-        os.environ.setdefault("OMP_NUM_THREADS", cores)
     # After each request Gradio would put its record of the last 10,000 through pandas.
     os.environ.setdefault("GRADIO_ANALYTICS_MAX_EVENTS", "1")
     os.environ.setdefault("GRADIO_ANALYTICS_CACHE_FREQUENCY", str(2**62))

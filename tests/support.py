@@ -2,6 +2,8 @@
 
 import itertools
 import os
+import socket
+import subprocess
 import sys
 from pathlib import Path
 from unittest.mock import patch
@@ -88,3 +90,30 @@ def run_cli(capsys, *arguments):
 
 def subprocess_environment(**variables):
     return {**os.environ, "PYTHONPATH": str(ROOT), **variables}
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def run_in_two_processes(*arguments):
+    """Each one's output. They are started by hand, as on Windows, where torchrun cannot."""
+    meeting = {"MASTER_ADDR": "127.0.0.1", "MASTER_PORT": str(free_port()), "USE_LIBUV": "0"}
+    processes = [
+        subprocess.Popen(
+            [sys.executable, "-m", "pgn", *arguments],
+            env=subprocess_environment(WORLD_SIZE="2", RANK=rank, **meeting),
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        for rank in "01"
+    ]
+    try:
+        outputs = [process.communicate(timeout=240)[0] for process in processes]
+    finally:
+        for process in processes:
+            process.kill()
+    assert [process.returncode for process in processes] == [0, 0]
+    return outputs

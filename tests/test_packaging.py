@@ -4,6 +4,7 @@ import sys
 import zipfile
 from importlib.metadata import metadata, requires
 
+import pytest
 from huggingface_hub import SpaceCard
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
@@ -43,15 +44,39 @@ def test_the_spaces_front_matter_agrees_with_the_package():
     assert list(required["torch"].specifier.filter(["2.7", "2.13", "2.14"])) == ["2.13"]
 
     configs = map(read_config, bundled_models().values())
-    backbones = {config.model.backbone.name for config in configs if config.is_pretrained}
-    assert backbones <= set(space["models"])
-    assert [line.split()[0] for line in space["preload_from_hub"]] == space["models"]
+    preloaded = {name: commit for name, _, *commit in map(str.split, space["preload_from_hub"])}
+    assert list(preloaded) == space["models"]
+    for backbone in (config.model.backbone for config in configs if config.is_pretrained):
+        assert preloaded[backbone.name] == [backbone.revision]
 
 
 def test_requirements_need_no_other_file():
     """A Space installs them before it has the rest of the repository."""
     lines = (ROOT / "requirements.txt").read_text().splitlines()
     assert all(Requirement(line).url is None and "+" not in line for line in lines)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="There is no make.")
+def test_make_refuses_a_wrong_python_and_replaces_an_environment_that_one_made(tmp_path):
+    def make(*arguments):
+        command = ["make", "-f", ROOT / "Makefile", *arguments, "run"]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        return done.stdout + done.stderr
+
+    def pretend(version):
+        script = f"import sys; sys.version_info = {version}; exec(sys.argv[2])"
+        python.write_text(f'#!/bin/sh\nexec "{sys.executable}" -c "{script}" "$@"')
+        python.chmod(0o755)
+
+    python = tmp_path / ".venv" / "bin" / "python"
+    python.parent.mkdir(parents=True)
+    for name in ("pyproject.toml", "constraints.txt", ".venv/pyvenv.cfg", ".venv/run.stamp"):
+        (tmp_path / name).touch()
+    pretend((3, 12))
+    assert make("--dry-run", "--no-print-directory") == ".venv/bin/pgn serve --open\n"
+    pretend((3, 15))
+    assert re.search("(?s)venv --clear.*pip install", make("--dry-run"))
+    assert "needs Python 3.10 to 3.14" in make(f"PYTHON={python}")
 
 
 def test_the_wheel_claims_one_name_and_works_outside_the_checkout(tmp_path):

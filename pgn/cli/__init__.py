@@ -1,12 +1,12 @@
 """The `pgn` command. Each command imports what it needs, so that `pgn --help` is instant."""
 
-import io
 import sys
 
 import typer
 
 from pgn.cli import benchmarking, evaluating, points, serving, summarizing, training
 from pgn.errors import InputError
+from pgn.runtime.environment import mend_environment
 from pgn.viz.terminal import note
 
 app = typer.Typer(
@@ -30,10 +30,7 @@ for command in (
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        # On Windows a redirected stream has a legacy encoding, which most articles do not fit.
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    mend_environment()
     try:
         # Not standalone, so that a bad flag is one line too, without the usage above it.
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="pgn", standalone_mode=False) or 0)

@@ -9,9 +9,11 @@ from pgn.decoding.decisions import Decision, TopK
 from pgn.models.protocol import Steppable
 from pgn.models.source import Source, pad
 from pgn.options import Options
+from pgn.runtime.turns import alone_on_mps, pause
 from pgn.text.vocabulary import START
 
 
+@alone_on_mps()
 @torch.inference_mode()
 def force(
     model: Steppable[Any],
@@ -26,6 +28,7 @@ def force(
     source_ids = pad([source.ids], device)
     decisions = []
     for previous, word in zip([START, *words], words, strict=False):
+        pause()
         step, state = model.step(state, source_ids.new_tensor([previous]))
         top_k = TopK(step, source_ids, size, [[word]], force_p_gen=options.force_p_gen)
         decisions.append(top_k.decision(0, word))

@@ -17,9 +17,11 @@ from pgn.decoding.stepper import Stepper
 from pgn.models.protocol import Steppable
 from pgn.models.source import Source
 from pgn.options import Options
+from pgn.runtime.turns import alone_on_mps, pause
 from pgn.text.vocabulary import STOP
 
 
+@alone_on_mps()
 @torch.inference_mode()
 def beam_search(
     model: Steppable[Any],
@@ -32,6 +34,7 @@ def beam_search(
     beams = [Beam(own, options.beam_size) for own in constraints]
     stepper = Stepper(model, sources, beams, options, device)
     while stepper.beams:
+        pause()
         for beam, rows in stepper.step():
             advance(beam, rows, stepper.history[-1])
         stepper.follow_beams()

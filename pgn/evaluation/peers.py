@@ -23,7 +23,7 @@ def peer_runs(
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     name = config.backbone.name
-    folder = fetch(name, config.backbone.megabytes)
+    folder = fetch(**dict(config.backbone))
     tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder)
     model: Any = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder, use_safetensors=True)
     model.to(device)

@@ -42,6 +42,7 @@ class Backbone(Frozen):
 
     name: str  # a Hugging Face repo id or a folder
     megabytes: PositiveInt
+    revision: str | None = None  # the commit that the head was fitted to, since a branch can move
 
 
 class HeadConfig(Frozen):

@@ -18,6 +18,7 @@ from pgn.points.record import Check, Record, Step
 from pgn.points.search import search
 from pgn.runtime.devices import choose_device
 from pgn.runtime.packing import place
+from pgn.runtime.turns import alone_on_mps
 
 _POINTS_AT_ONCE = 8_192  # over all the beams of a batch
 
@@ -28,6 +29,7 @@ class Pointer:
         self.name, self.task, self.device = str(name), self.config.model.task, choose_device(device)
         place(self.model, self.device)
 
+    @alone_on_mps()
     def cycles(self, problems: list[Problem], decoding: Decoding) -> list[Cycle]:
         """The points that the network chose for each problem, in the order that it chose them."""
         by_size = defaultdict(list)
@@ -69,6 +71,7 @@ class Pointer:
         points = np.stack([p.points[order] for p, order in zip(problems, orders, strict=True)])
         return orders, torch.tensor(points, dtype=torch.float32, device=self.device)
 
+    @alone_on_mps()
     @torch.inference_mode()
     def _replay(self, problem: Problem, cycle: Cycle) -> list[Step]:
         """The distribution at each step of a cycle. The search keeps none, to stay small."""

@@ -1,5 +1,6 @@
 """The answers that the network learns from and is judged by. They never alter its own."""
 
+import sys
 import time
 
 import numpy as np
@@ -62,8 +63,10 @@ def searched_tour(points: Points, seconds: float) -> Cycle:
     rows = np.pad(rows, (0, max(0, _LARGEST_SOLVED_EXACTLY + 1 - count)))
     costs = np.ceil(_GRID * distances(points[rows])).astype(int)
     # Its budget is wall-clock time, of which a busy machine gives it only a part.
-    deadline = time.thread_time() + 0.8 * seconds
+    # Windows counts processor time in ticks of 15.6 ms, and most budgets are under one.
+    clock = time.perf_counter if sys.platform == "win32" else time.thread_time
+    deadline = clock() + 0.8 * seconds
     tours: list[Cycle] = []
-    while not tours or time.thread_time() < deadline:
+    while not tours or clock() < deadline:
         tours.append(list(dict.fromkeys(rows[find_tour(costs, seconds)].tolist())))
     return min(tours, key=lambda tour: length(points, tour))

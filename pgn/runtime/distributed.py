@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import timedelta
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -13,6 +14,8 @@ from torch import distributed, nn
 from pgn.runtime.workers import map_on_cores
 
 _ITEMS_IN_A_TURN = 32
+# By default a process gives up on the others in 10 or 30 minutes, and tokenizing can take hours.
+_PATIENCE = timedelta(days=7)
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -77,9 +80,9 @@ def distributed_context(device: torch.device) -> Iterator[DistributedContext]:
         yield DistributedContext(device)
         return
     if device.type == "cuda":
-        device = torch.device("cuda", int(os.environ["LOCAL_RANK"]))
+        device = torch.device("cuda", int(os.environ.get("LOCAL_RANK") or os.environ["RANK"]))
         torch.cuda.set_device(device)
-    distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
+    distributed.init_process_group("nccl" if device.type == "cuda" else "gloo", timeout=_PATIENCE)
     try:
         yield DistributedContext(device, distributed.get_rank(), distributed.get_world_size())
     finally:

@@ -10,6 +10,8 @@ import platform
 import torch
 from torch import Tensor, nn
 
+from pgn.runtime.turns import alone_on_mps
+
 _SMALLEST_WORTH_PACKING = 64 * 64
 
 
@@ -54,6 +56,7 @@ def can_pack() -> bool:
     return has_avx2 and has_kernels and torch.backends.quantized.engine in {"x86", "fbgemm"}
 
 
+@alone_on_mps()
 def place(model: nn.Module, device: torch.device) -> None:
     """Move a model to where it will decode, packed if that device can use it."""
     if device.type == "cpu" and can_pack():

@@ -38,13 +38,14 @@ def train_head(data: Path, out: Path, recipe: HeadRecipe, column: str, device: s
     splits = find_splits(data, Columns(column))
     started, world = time.monotonic(), DistributedContext(choose_device(device))
     folder = fetch(recipe.backbone)
-    name = str(folder.resolve()) if Path(recipe.backbone).is_dir() else recipe.backbone
+    is_local = Path(recipe.backbone).is_dir()  # if not, the Hub's cache names it for its commit
+    name, revision = (str(folder.resolve()), None) if is_local else (recipe.backbone, folder.name)
     pretrained = load_pretrained(folder, recipe.backbone)
     torch.manual_seed(recipe.seed)
     model = PretrainedPointer(pretrained, pretrained.task_prefix, recipe.spread_rest)
     longest = min(recipe.input_length, pretrained.longest_input)
     config = HeadConfig(
-        backbone=Backbone(name=name, megabytes=weights_megabytes(folder)),
+        backbone=Backbone(name=name, megabytes=weights_megabytes(folder), revision=revision),
         task_prefix=pretrained.task_prefix,
         spread_rest=recipe.spread_rest,
         max_source_length=longest - len(model.before) - 1,

@@ -9,16 +9,16 @@ from hypothesis import strategies as st
 
 import pgn
 from pgn.checking.findings import find_problems
+from pgn.checkpoints.catalogue import locate
 from pgn.checkpoints.config import read_config
 from pgn.checkpoints.store import load_checkpoint
 from pgn.decoding.article import prepare_article
-from pgn.models.config import Backbone
 from pgn.models.pretrained.download import fetch, is_downloaded
 from pgn.models.pretrained.losses import align
 from pgn.options import Options
 from pgn.text.detokenizing import Word
 from pgn.text.vocabulary import SPECIALS, START, STOP, UNK
-from tests.backbones import FAMILIES, write_articles, write_head
+from tests.backbones import FAMILIES, write_articles, write_backbone, write_head
 from tests.support import MARKUP, assert_same_trace, example, run_cli, subprocess_environment
 
 TEXT = "Mayor Muñoz opened the “new” bridge 🎉 on Monday.\n\nNASA said it cost $3.5m."
@@ -206,6 +206,22 @@ def test_training_again_uses_the_cache_and_lowers_the_loss(folder, capsys):
     assert metrics[-1]["validation_divergence"] < metrics[0]["validation_divergence"] / 2
 
 
+def test_a_head_keeps_to_the_commit_that_it_was_fitted_to(tmp_path, monkeypatch, capsys):
+    commit, asked = "c0ffee" + "0" * 34, []
+    snapshot = write_backbone(tmp_path / commit, "t5")
+
+    def download(name, revision, **_):
+        asked.append((name, revision))
+        return snapshot
+
+    monkeypatch.setattr("huggingface_hub.snapshot_download", download)
+    settings = ["backbone=owner/moving", "input_length=32", "max_summary_length=2", "steps=1"]
+    flags = ["--preset=t5-pointer", "--out", tmp_path / "head", *(f"--set={s}" for s in settings)]
+    assert run_cli(capsys, "train", write_articles(tmp_path / "data"), *flags)[0] == 0
+    pgn.load(tmp_path / "head", "cpu")
+    assert asked == [("owner/moving", None), ("owner/moving", commit)]
+
+
 def test_a_backbone_of_another_family_is_named(tmp_path, capsys):
     (tmp_path / "config.json").write_text('{"model_type": "gpt2"}')
     data, flag = write_articles(tmp_path / "data"), f"--set=backbone={tmp_path}"
@@ -233,9 +249,9 @@ def test_offline_a_backbone_gives_one_message_and_the_others_need_no_transformer
 
 
 def test_the_real_t5_copies_a_name_and_hiding_it_changes_the_word():
-    backbone = Backbone(name="google-t5/t5-small", megabytes=242)
+    backbone = read_config(locate("t5-pointer")).model.backbone
     try:
-        fetch(backbone.name)
+        fetch(**dict(backbone))
     except pgn.InputError:
         pytest.skip("Hugging Face is out of reach")
     assert is_downloaded(backbone)

@@ -1,16 +1,18 @@
 import itertools
 import json
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from pgn.checkpoints.store import Weights
+from pgn.points import solvers
 from pgn.points.config import ModelConfig
 from pgn.points.geometry import left_to_right, length, signed_area
 from pgn.points.instances import make_batch
 from pgn.points.presets import PRESETS
 from pgn.points.solvers import shortest_tour
-from pgn.points.training import train
+from pgn.points.training import PointsTask, train
 from tests.support import run_cli
 
 SMALL = {"max_points": 7, "batch_points": 64, "warmup_steps": 2}
@@ -52,6 +54,29 @@ def test_training_lowers_the_loss_and_leaves_a_model_to_go_on_from(capsys, tmp_p
     assert max(trained, continued) < 0.75 * fresh
     flags = ["--model", tmp_path / "continued", "--points", 5, "--limit", 4]
     assert run_cli(capsys, "evaluate", *flags)[0] == 0
+
+
+def test_a_model_that_was_loaded_is_put_into_training_mode(tmp_path, monkeypatch):
+    """Or cuDNN refuses an LSTM's backward pass."""
+    modes, backward = [], PointsTask.backward
+
+    def watched(task, model, batch):
+        modes.append(model.pointer.decoder.training)
+        return backward(task, model, batch)
+
+    monkeypatch.setattr(PointsTask, "backward", watched)
+    recipe = PRESETS["hull"].updated({**SMALL, "steps": 2, "validate_every": 1})
+    train(tmp_path / "run", recipe, init="hull", device="cpu")
+    assert modes == [True, True]
+
+
+def test_on_windows_a_search_for_a_tour_does_not_wait_for_the_processor_clock(monkeypatch):
+    """That clock ticks every 15.6 ms, which is ten times a label's budget."""
+    wall = itertools.count(step=0.001)
+    monkeypatch.setattr(solvers, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(solvers, "time", SimpleNamespace(perf_counter=wall.__next__))
+    tour = solvers.searched_tour(np.random.default_rng(0).random((20, 2)), 0.0016)
+    assert (sorted(tour), next(wall)) == (list(range(20)), pytest.approx(0.003))
 
 
 def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):

@@ -5,8 +5,14 @@ import sys
 import pytest
 from torch import distributed
 
-from pgn.runtime.distributed import DistributedContext
-from tests.support import CPU, run_cli, subprocess_environment, write_tiny_checkpoint
+from pgn.runtime.distributed import DistributedContext, distributed_context
+from tests.support import (
+    CPU,
+    run_cli,
+    run_in_two_processes,
+    subprocess_environment,
+    write_tiny_checkpoint,
+)
 
 
 @pytest.fixture
@@ -47,6 +53,18 @@ def test_each_item_is_worked_on_by_one_process(monkeypatch):
     assert sorted(item for share in shares for item in share) == list(range(200))
 
 
+def test_the_others_wait_for_as_long_as_the_first_may_take_to_tokenize(monkeypatch):
+    def join(backend, timeout):
+        raise InterruptedError(timeout)
+
+    monkeypatch.setenv("WORLD_SIZE", "2")
+    monkeypatch.setattr(distributed, "init_process_group", join)
+    with pytest.raises(InterruptedError) as joined, distributed_context(CPU):
+        pass
+    assert joined.value.args[0].days >= 1
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="torchrun's store is not built in")
 def test_two_processes_write_the_file_that_one_does(capsys, tmp_path, rows, flags):
     run_cli(capsys, "batch", rows, tmp_path / "alone.jsonl", *flags)
     result = torchrun("batch", rows, tmp_path / "together.jsonl", *flags)
@@ -54,8 +72,8 @@ def test_two_processes_write_the_file_that_one_does(capsys, tmp_path, rows, flag
     assert result.stderr.count("Wrote") == result.stderr.count("Wrote 71 rows") == 1
 
 
-def test_two_processes_report_the_scores_that_one_does(capsys, rows, flags):
-    alone = json.loads(run_cli(capsys, "evaluate", rows, *flags, "--json")[1])
-    result = torchrun("evaluate", rows, *flags, "--json")
-    assert json.loads(result.stdout) == alone
-    assert result.stderr.count("2 unusable rows") == 1
+def test_two_processes_report_the_scores_that_one_does(capfd, rows, flags):
+    alone = json.loads(run_cli(capfd, "evaluate", rows, *flags, "--json")[1])
+    first, second = run_in_two_processes("evaluate", rows, *flags, "--json")
+    assert (json.loads(first), second) == (alone, "")
+    assert capfd.readouterr().err.count("2 unusable rows") == 1

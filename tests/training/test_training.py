@@ -1,8 +1,6 @@
 import hashlib
 import json
 import random
-import subprocess
-import sys
 
 import pytest
 import torch
@@ -16,7 +14,7 @@ from pgn.training.data.corpus import Example, prepare
 from pgn.training.data.references import reference_keys
 from pgn.training.data.splits import Columns, file_split
 from pgn.training.presets import PRESETS
-from tests.support import CPU, VOCABULARY, run_cli, subprocess_environment
+from tests.support import CPU, VOCABULARY, run_cli, run_in_two_processes
 
 FILLER = "the cat dog sat ran on mat park big and".split()
 SMALL = {
@@ -60,13 +58,15 @@ def prepared(file):
 
 
 def train(data, out, preset="pgn", init=None, **changes):
-    text.train(data, out, PRESETS[preset].updated(SMALL | changes), Columns(), init, "cpu")
+    short = {"reward.min_length": 2, "reward.max_length": 5} if PRESETS[preset].reward else {}
+    recipe = PRESETS[preset].updated(SMALL | short | changes)
+    text.train(data, out, recipe, Columns(), init, "cpu")
     return load_checkpoint(out)
 
 
 @pytest.mark.parametrize(("preset", "rate"), [("paper", 0.5), ("pgn-coverage", 0.02)])
 def test_a_tiny_model_learns_to_copy_names_that_it_has_never_seen(data, tmp_path, preset, rate):
-    train(data, tmp_path / "toy", preset, steps=250, validate_every=250, learning_rate=rate)
+    train(data, tmp_path / "toy", preset, steps=150, validate_every=150, learning_rate=rate)
     rng = random.Random(1)
     rows = [toy_row(rng) for _ in range(20)]
     traces = pgn.load(tmp_path / "toy").summarize_many(row["article"] for row in rows)
@@ -166,28 +166,8 @@ def test_an_output_folder_that_cannot_be_made_is_one_line(data, capsys):
 
 def test_two_processes_learn_what_one_does_from_the_same_batches(data, tmp_path):
     alone = train(data, tmp_path / "a", "paper", steps=4, batch_size=32)
-    torchrun = [
-        sys.executable,
-        "-m",
-        "torch.distributed.run",
-        "--standalone",
-        "--local-addr=127.0.0.1",
-        "--nproc-per-node=2",
-    ]
-    command = [
-        "-m",
-        "pgn",
-        "train",
-        data,
-        "--out",
-        tmp_path / "b",
-        "--preset=paper",
-        "--steps=4",
-        "--device=cpu",
-    ]
-    subprocess.run(
-        [*torchrun, *command, *FLAGS], env=subprocess_environment(), check=True, timeout=240
-    )
+    flags = ["--out", tmp_path / "b", "--preset=paper", "--steps=4", "--device=cpu", *FLAGS]
+    run_in_two_processes("train", data, *flags)
     together = load_checkpoint(tmp_path / "b")
     torch.testing.assert_close(
         together.model.state_dict(), alone.model.state_dict(), atol=2e-3, rtol=2e-3

@@ -12,24 +12,24 @@ _SETTINGS = ["*config.json", "special_tokens_map.json", "vocab.json"]
 
 
 def is_downloaded(backbone: Backbone) -> bool:
-    return _local_folder(backbone.name) is not None
+    return _local_folder(backbone.name, backbone.revision) is not None
 
 
-def fetch(name: str, megabytes: int | None = None) -> Path:
+def fetch(name: str, megabytes: int | None = None, revision: str | None = None) -> Path:
     """The backbone's folder. The Hub is asked only the first time."""
-    if folder := _local_folder(name):
+    if folder := _local_folder(name, revision):
         return folder
     label = f"{name} ({megabytes:,} MB)" if megabytes else name
     print(f"Downloading {label} from Hugging Face, once.", file=sys.stderr)
     failure = f"This model needs {label}, which could not be downloaded"
-    return download(name, _WEIGHTS + _TOKENIZERS + _SETTINGS, failure)
+    return download(name, _WEIGHTS + _TOKENIZERS + _SETTINGS, failure, revision)
 
 
-def download(repo_id: str, files: list[str], failure: str) -> Path:
+def download(repo_id: str, files: list[str], failure: str, revision: str | None = None) -> Path:
     from huggingface_hub import snapshot_download
 
     try:
-        return Path(snapshot_download(repo_id, allow_patterns=files))
+        return Path(snapshot_download(repo_id, revision=revision, allow_patterns=files))
     except Exception as error:  # the client's errors share no base class
         cause = f"{failure} from Hugging Face ({type(error).__name__})"
         raise InputError(f"{cause}: check the connection, or choose another model.") from error
@@ -39,13 +39,13 @@ def weights_megabytes(folder: Path) -> int:
     return max(1, round(sum(file.stat().st_size for file in folder.glob("*.safetensors")) / 1e6))
 
 
-def _local_folder(name: str) -> Path | None:
+def _local_folder(name: str, revision: str | None) -> Path | None:
     if Path(name).is_dir():
         return Path(name)
     from huggingface_hub import try_to_load_from_cache
 
     try:
-        config = try_to_load_from_cache(name, "config.json")
+        config = try_to_load_from_cache(name, "config.json", revision=revision)
     except ValueError:  # not a repo id
         return None
     if not isinstance(config, str):

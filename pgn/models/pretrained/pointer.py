@@ -69,8 +69,7 @@ class PretrainedPointer(Network):
     def build(
         cls, config: HeadConfig, read_vocabulary: Callable[[], Vocabulary]
     ) -> tuple[Network, Vocabulary]:
-        name = config.backbone.name
-        backbone = load_pretrained(fetch(name, config.backbone.megabytes), name)
+        backbone = load_pretrained(fetch(**dict(config.backbone)), config.backbone.name)
         model = cls(backbone, config.task_prefix, config.spread_rest)
         return model, model.vocabulary
 
