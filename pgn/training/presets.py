@@ -1,8 +1,8 @@
 """Training recipes, as data."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, PositiveFloat, PositiveInt, model_validator
+from pydantic import Field, PositiveFloat, PositiveInt, field_serializer, model_validator
 
 from pgn.checkpoints.config import ArchitectureName
 from pgn.models.config import ModelConfig
@@ -12,6 +12,9 @@ from pgn.training.settings import Schedule, Settings
 
 # A run resumes only if its recipe dumps as it did, so a setting that is off stays out of the dump.
 OffAtZero = Annotated[float, Field(ge=0, exclude_if=lambda value: not value)]
+_FIRST_OPTIONS = set(
+    "beam_size min_length max_length block_repeats coverage force_p_gen prefix hide read".split()
+)
 
 
 class Reward(Settings):
@@ -58,6 +61,12 @@ class Recipe(Schedule):
     validate_every: PositiveInt = 500
     validation_size: PositiveInt = 600
     seed: int = Field(default=0, ge=0)
+
+    @field_serializer("options")
+    def _dump_options(self, options: Options) -> dict[str, Any]:
+        """Those that came later stay out while they have their defaults."""
+        changed = options.model_dump(exclude_defaults=True)
+        return options.model_dump(include=_FIRST_OPTIONS | changed.keys())
 
     @model_validator(mode="after")
     def _check(self) -> "Recipe":
