@@ -1,10 +1,12 @@
 """The page and a crowd, for docs/results.md: `python -m benchmarks.hosting`, when idle."""
 
 import json
+import random
 import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -15,10 +17,12 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 import pgn
-from pgn.checkpoints.catalogue import bundled_models
+from demo.controls import PAGE_OPTIONS
+from pgn.checkpoints.catalogue import DEFAULT_MODEL, bundled_models
 from pgn.checkpoints.config import read_config
+from pgn.text.limits import MAX_CHARACTERS
 from tests.browser.driving import launch_chromium, started_app
-from tests.support import example, subprocess_environment
+from tests.support import example, prose, subprocess_environment
 
 EXAMPLES = [example(name) for name in ("news", "sport", "science", "long-read", "invented-names")]
 BAD_REQUESTS = [
@@ -82,7 +86,7 @@ def click_to_paint(app, clicks=10):
     print(f"click to painted summary: {median:.2f} s (median of {clicks}; worst {worst:.2f} s)")
 
 
-def crowd(app, clients=16, requests=500, requests_alone=60, articles=45):
+def crowd(app, clients=16, requests=2_000, requests_alone=60, articles=45):
     """Each article opens with its own name, so that no summary can pass for another's."""
     texts = [f"Zorvik{n} reports that {EXAMPLES[n % len(EXAMPLES)]}" for n in range(articles)]
     expected = [(trace.text, trace.summary) for trace in pgn.load().summarize_many(texts)]
@@ -112,6 +116,92 @@ def crowd(app, clients=16, requests=500, requests_alone=60, articles=45):
         )
 
 
+def dearest_requests():
+    """Each is about as dear as the limits allow, in its own way."""
+    longest = prose(60_000)[:MAX_CHARACTERS]
+    words = " ".join([word for word in prose(2_000).split() if word.isalpha()][:900])
+    wide = {"beam_size": 16}
+    return {
+        "a long prefix": {
+            "text": EXAMPLES[3],
+            "options": {**wide, "prefix": words, "max_length": 1_000},
+        },
+        "the longest article": {"text": longest},
+        "the longest article, whole": {"text": longest, "options": {**wide, "read": "whole"}},
+        "BART": {
+            "text": longest[:20_000],
+            "model": "bart-pointer",
+            "options": {**wide, "read": "whole"},
+        },
+    }
+
+
+def beside_a_hog(app, requests=100, at_once=4):
+    """The hog has the visitors' own address, and a new session for each of its requests."""
+    http, route = httpx.Client(base_url=app.url, timeout=600), "/gradio_api/call/v2/summarize"
+
+    def ordinary():
+        seconds, pauses = [], random.Random(0)
+        for number in range(requests):
+            start = time.perf_counter()
+            assert ask(http, {"text": EXAMPLES[number % len(EXAMPLES)]})["summary"]
+            seconds.append(time.perf_counter() - start)
+            time.sleep(pauses.uniform(0, 0.6))  # in which the hog's work goes on
+        return statistics.median(seconds), statistics.quantiles(seconds, n=20)[-1]
+
+    def hog(request, stop):
+        while not stop.is_set():
+            event = http.post(route, json=request).json()["event_id"]
+            with http.stream("GET", f"{route}/{event}") as reply:
+                for chunk in reply.iter_bytes():  # a heartbeat comes every 15 seconds
+                    assert not chunk.startswith(b"event: error"), chunk
+                    if stop.is_set():
+                        break
+
+    median, idle = ordinary()
+    print(f"{requests} ordinary requests, idle: median {median:.2f} s, 95th centile {idle:.2f} s")
+    for name, request in dearest_requests().items():
+        if model := request.get("model"):
+            if read_config(bundled_models()[model]).needs_download():
+                continue
+            ask(http, {"text": EXAMPLES[0], "model": model, "options": {"max_length": 2}})
+        with ThreadPoolExecutor(at_once) as pool:
+            stop = threading.Event()
+            hogs = [pool.submit(hog, request, stop) for _ in range(at_once)]
+            try:
+                median, slow = ordinary()
+            finally:
+                stop.set()
+            for each in hogs:
+                each.result()
+        print(f"  beside {name}: {median:.2f} s and {slow:.2f} s, {slow / idle:.1f} times")
+        start = time.perf_counter()
+        while http.get("/health").json()["requests"]:
+            time.sleep(0.02)
+        print(f"    its work stopped {time.perf_counter() - start:.2f} s after it had left")
+
+
+def a_class(app, visitors=40):
+    """By the page's own route, from one address."""
+    route, together = "/gradio_api/call/page_summarize", threading.Barrier(visitors)
+
+    def press(number):
+        text = f"Zorvik{number} reports that {EXAMPLES[number % len(EXAMPLES)]}"
+        request = {"text": text, "model": DEFAULT_MODEL, "options": PAGE_OPTIONS}
+        together.wait()
+        start = time.perf_counter()
+        joined = http.post(route, json={"data": [json.dumps(request)]})
+        reply = http.get(f"{route}/{joined.json()['event_id']}").text
+        return f"Zorvik{number} reports" in reply, time.perf_counter() - start
+
+    with httpx.Client(base_url=app.url, timeout=120) as http, ThreadPoolExecutor(visitors) as pool:
+        answered, seconds = zip(*pool.map(press, range(visitors)), strict=True)
+    print(
+        f"{visitors} visitors at once: {sum(answered)} answered, in"
+        f" {statistics.median(seconds):.1f} s (median) and {max(seconds):.1f} s at worst"
+    )
+
+
 def batch_memory(sizes=(500, 5000)):
     """With articles of one sentence, since it is the number of rows that is in question."""
     sentences = [line for text in EXAMPLES for line in text.splitlines() if len(line) > 60]
@@ -130,12 +220,14 @@ def batch_memory(sizes=(500, 5000)):
 
 def page_and_crowd(clicks=10, **crowd_size):
     start = time.perf_counter()
-    with started_app() as app:
+    with started_app(subprocess.DEVNULL) as app:
         httpx.get(app.url, timeout=60).raise_for_status()
         print(f"python app.py to serving: {time.perf_counter() - start:.1f} s")
         resident_memory(app)
         click_to_paint(app, clicks)
+        a_class(app)
         crowd(app, **crowd_size)
+        beside_a_hog(app)
 
 
 if __name__ == "__main__":

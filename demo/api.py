@@ -9,6 +9,7 @@ from pgn import InputError, Trace
 from pgn.options import Options
 
 from .service import Service
+from .serving.visitors import logged
 
 # These would fill a language model's context, and it has the article already.
 _NOT_FOR_MCP: dict[str, Any] = {
@@ -34,7 +35,7 @@ def build(service: Service) -> None:
             model: One of {models}.
             options: Any of these. {options}
         """
-        return _reply(request, lambda: service.summarize(text, model, options))
+        return _reply("summarize", request, lambda: service.summarize(text, model, options))
 
     def explain(
         request: gr.Request,
@@ -52,7 +53,7 @@ def build(service: Service) -> None:
             model: One of {models}.
             options: Any of these. {options}
         """
-        return _reply(request, lambda: service.explain(text, summary, model, options))
+        return _reply("explain", request, lambda: service.explain(text, summary, model, options))
 
     options = " ".join(f"{name}: {f.description}" for name, f in Options.model_fields.items())
     for route in (summarize, explain):
@@ -60,9 +61,10 @@ def build(service: Service) -> None:
         gr.api(route, api_name=route.__name__)
 
 
-def _reply(request: gr.Request, compute: Callable[[], Trace]) -> Any:
+def _reply(route: str, request: gr.Request, compute: Callable[[], Trace]) -> Any:
     try:
-        trace = compute()
+        with logged(route):
+            trace = compute()
     except InputError as error:
         # It may quote half a surrogate pair, which would break the stream that other replies share.
         message = str(error).encode(errors="replace").decode()

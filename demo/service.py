@@ -26,6 +26,7 @@ class Service:
         self.models = self._dispatcher.models
         self.default_model = next(iter(self.models))
         self.local_device = self._dispatcher.local_device
+        self.scheduler, self.turn = self._dispatcher.scheduler, self._dispatcher.turn
 
     def summarize(self, text: Any, model: Any, options: Any) -> Trace:
         return _trace(*self._dispatcher.run([self._task(text, model, options)]))

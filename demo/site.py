@@ -12,6 +12,7 @@ from pgn import InputError
 from pgn.errors import first_problem
 
 from .files import script_json, static_text
+from .serving.visitors import logged
 from .views import View
 
 
@@ -28,25 +29,27 @@ class Site:
         Anyone can, so they are checked against its annotations. A generator's replies are shown
         as they come, each in place of the last.
         """
-        checked = validate_call(handler)
+        checked, name = validate_call(handler), f"page_{handler.__name__}"
 
         # JSON text both ways: in a dict, Gradio would search every number for files.
         def stream(request: str) -> Iterator[str]:
             try:
-                found = checked(**_arguments(request))
-                for reply in [found] if isinstance(found, dict) else found:
-                    yield _encoded({"reply": reply})
+                with logged(name):
+                    found = checked(**_arguments(request))
+                    for reply in [found] if isinstance(found, dict) else found:
+                        yield _encoded({"reply": reply})
             except ValidationError as error:
                 yield _encoded({"error": f"Bad request: {first_problem(error)}."})
             except InputError as error:
                 yield _encoded({"error": str(error)})
 
         def once(request: str) -> str:
-            return next(stream(request))
+            (reply,) = stream(request)
+            return reply
 
         # Gradio sends a generator's last reply twice.
         respond = stream if inspect.isgeneratorfunction(handler) else once
-        gr.api(respond, api_name=f"page_{handler.__name__}", api_visibility="private", **settings)
+        gr.api(respond, api_name=name, api_visibility="private", **settings)
 
     def ready(self, route: str, request: dict[str, Any], reply: View) -> None:
         """A result that comes with the page, so that it opens on something without asking."""

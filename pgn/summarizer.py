@@ -5,6 +5,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
+from torch import nn
+
 from pgn.checkpoints.catalogue import locate
 from pgn.checkpoints.store import load_checkpoint
 from pgn.decoding.article import Article, prepare_article
@@ -78,6 +80,12 @@ class Summarizer:
             decisions = force(self._model, source, words[part], size, settings, self._device)
             passages.append(Passage(section, decisions, given[part]))
         return self._trace(article, passages, settings)
+
+    def _flatten_lstms(self) -> None:
+        """For ZeroGPU, which moves weights one by one: cuDNN wants an LSTM's in one block."""
+        for layer in self._model.modules():
+            if isinstance(layer, nn.LSTM):
+                layer.flatten_parameters()
 
     def _decode(
         self, texts: Iterable[str], settings: Options

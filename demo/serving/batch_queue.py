@@ -1,48 +1,61 @@
-"""A line of tasks served by one thread, which takes together those that can share a search."""
+"""The tasks that wait for one model. Whichever gets a turn takes along those that can share it."""
 
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
-from typing import NamedTuple
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass, field
 
+from .scheduler import Turn
 from .tasks import Outcome, Task
 
+_BATCH_SIZE = 8  # what one search holds, at the usual beam size
 
-class _Ticket(NamedTuple):
+
+@dataclass(eq=False)
+class _Ticket:
     task: Task
-    outcome: Future[Outcome]
+    outcome: Future[Outcome | None] = field(default_factory=Future)  # None: its batch failed
 
 
 class BatchQueue:
-    """It never waits for a batch to fill: a batch is what arrived while the last one ran."""
+    """It never waits for a batch to fill: a batch is what arrived while others ran."""
 
-    def __init__(self, work: Callable[[list[Task]], Iterable[Outcome]], batch_size: int) -> None:
+    def __init__(self, work: Callable[[list[Task]], Iterable[Outcome]]) -> None:
         self._work = work
-        self._batch_size = batch_size
         self._waiting: list[_Ticket] = []
-        self._arrival = threading.Condition()
-        threading.Thread(target=self._serve, daemon=True).start()
+        self._lock = threading.Lock()
 
-    def submit(self, task: Task) -> Future[Outcome]:
-        ticket = _Ticket(task, Future())
-        with self._arrival:
+    def run(self, task: Task, take_turn: Callable[[], AbstractContextManager[Turn]]) -> Outcome:
+        ticket = _Ticket(task)
+        with self._lock:
             self._waiting.append(ticket)
-            self._arrival.notify()
-        return ticket.outcome
+        try:
+            with take_turn() as turn:
+                if batch := self._take(ticket):
+                    turn.shared_by = len(batch)
+                    self._answer(batch)
+        finally:
+            with self._lock, suppress(ValueError):
+                self._waiting.remove(ticket)
+        # Alone, so that a crash or a visitor who left costs the others nothing but time.
+        return ticket.outcome.result() or self.run_alone(task, take_turn)
 
-    def _serve(self) -> None:
-        while True:
-            self._answer(self._next_batch())
+    def run_alone(
+        self, task: Task, take_turn: Callable[[], AbstractContextManager[Turn]]
+    ) -> Outcome:
+        with take_turn():
+            (outcome,) = self._work([task])
+        return outcome
 
-    def _next_batch(self) -> list[_Ticket]:
-        with self._arrival:
-            self._arrival.wait_for(lambda: self._waiting)
-            batch = self._waiting[:1]
-            left: list[_Ticket] = []
-            for ticket in self._waiting[1:]:
-                joins = len(batch) < self._batch_size and ticket.task.can_join(batch[0].task)
-                (batch if joins else left).append(ticket)
-            self._waiting = left
+    def _take(self, leader: _Ticket) -> list[_Ticket]:
+        """Nothing, if another's batch has taken this one already."""
+        with self._lock:
+            if leader not in self._waiting:
+                return []
+            others = (t for t in self._waiting if t is not leader and t.task.can_join(leader.task))
+            batch = [leader, *others][:_BATCH_SIZE]
+            self._waiting = [ticket for ticket in self._waiting if ticket not in batch]
         return batch
 
     def _answer(self, batch: list[_Ticket]) -> None:
@@ -50,9 +63,10 @@ class BatchQueue:
             outcomes = self._work([ticket.task for ticket in batch])
             for ticket, outcome in zip(batch, outcomes, strict=True):
                 ticket.outcome.set_result(outcome)
-        except Exception as error:
-            for ticket in [ticket for ticket in batch if not ticket.outcome.done()]:
-                if len(batch) > 1:
-                    self._answer([ticket])  # alone, so that only the task at fault fails
-                else:
-                    ticket.outcome.set_exception(error)
+        except Exception:
+            if len(batch) == 1:
+                raise
+        finally:
+            for ticket in batch:
+                if not ticket.outcome.done():
+                    ticket.outcome.set_result(None)

@@ -1,45 +1,38 @@
 """Where and when each task runs."""
 
 import logging
-import threading
+import math
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from functools import partial
 
 from pgn import InputError, Trace
 from pgn.trace import Notice
 
 from .batch_queue import BatchQueue
+from .costs import estimate
 from .latency import LatencyEstimate
 from .models import OfferedModel, offered_models
+from .scheduler import Scheduler, Turn
 from .settings import Settings
 from .tasks import Outcome, Task, perform
+from .visitors import current_visitor
 from .zero_gpu import NoGpuError, ZeroGpu
 
-# A request keeps one of the server's threads while it waits, so slow ones may take only some.
-THREADS = 48
-SLOW_PLACES = 16
-
-_BATCH_SIZE = 16
+_DEAREST_IN_A_BATCH = 4
 
 _log = logging.getLogger(__name__)
 
 
 class Dispatcher:
-    """Each model has a queue of its own, and a second for long articles that are read whole."""
-
     def __init__(self, settings: Settings) -> None:
         self._gpu = ZeroGpu() if settings.is_zero_gpu else None
         self.models = self._load(offered_models(settings))
         self._latency = LatencyEstimate()
-        self._slow_places = threading.Semaphore(SLOW_PLACES)
+        self.scheduler, self._max_cost = Scheduler(), settings.max_cost
         self._queues = {
-            (name, is_long): BatchQueue(
-                partial(self._perform, model), _BATCH_SIZE if model.is_small and not is_long else 1
-            )
-            for name, model in self.models.items()
-            for is_long in (False, True)
+            name: BatchQueue(partial(self._perform, model)) for name, model in self.models.items()
         }
 
     @property
@@ -56,18 +49,35 @@ class Dispatcher:
 
     def run(self, tasks: list[Task]) -> list[Outcome]:
         """Everything that one action asks for, with one call to ZeroGPU at most."""
-        with self._place_for(tasks):
-            lent = [task for task in tasks if self.borrows_gpu(self.models[task.model])]
-            outcomes = iter(self._run_on_lent_gpu(lent))
-            return [next(outcomes) if task in lent else self.run_here(task) for task in tasks]
+        self.check_cost(sum(map(self._cost, tasks)))
+        lent = [task for task in tasks if self.borrows_gpu(self.models[task.model])]
+        outcomes = iter(self._run_on_lent_gpu(lent))
+        return [next(outcomes) if task in lent else self.run_here(task) for task in tasks]
 
     def run_here(self, task: Task) -> Outcome:
         """Without ZeroGPU, which has no allowance to draw on until there is a visitor."""
+        cost, queue = self._cost(task), self._queues[task.model]
+        run = queue.run if cost <= _DEAREST_IN_A_BATCH else queue.run_alone
         try:
-            outcome = self._queues[task.model, task.is_long].submit(task).result()
+            outcome = run(task, partial(self.turn, cost))
         except InputError as error:
             outcome = error
         return self.models[task.model].named(outcome)
+
+    def turn(self, cost: float) -> AbstractContextManager[Turn]:
+        """Around any work that a visitor asks of this machine."""
+        return self.scheduler.turn(current_visitor(), cost)
+
+    def check_cost(self, cost: float) -> None:
+        if cost > self._max_cost:
+            raise InputError(
+                f"This request could cost as much as {math.ceil(cost):,} ordinary summaries, and"
+                f" the limit here is {self._max_cost:,}: choose a smaller model or beam, or less"
+                " text."
+            )
+
+    def _cost(self, task: Task) -> float:
+        return estimate(task, self.models[task.model].config)
 
     def _load(self, models: dict[str, OfferedModel]) -> dict[str, OfferedModel]:
         """Returns those that can be offered: a backbone that fails does not stop the server."""
@@ -86,20 +96,6 @@ class Dispatcher:
         if not usable:
             raise InputError("None of the models in PGN_MODELS could be loaded.")
         return usable
-
-    @contextmanager
-    def _place_for(self, tasks: list[Task]) -> Iterator[None]:
-        is_slow = any(task.is_long or not self.models[task.model].is_small for task in tasks)
-        if is_slow and not self._slow_places.acquire(blocking=False):
-            raise InputError(
-                "Too many slow requests are waiting: try again soon, or let a small model read"
-                " the opening."
-            )
-        try:
-            yield
-        finally:
-            if is_slow:
-                self._slow_places.release()
 
     def _local_device(self, model: OfferedModel) -> str:
         return "cpu" if self._gpu else model.device

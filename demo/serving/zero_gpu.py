@@ -16,8 +16,9 @@ from .tasks import Outcome, Task, perform
 if TYPE_CHECKING:
     from pgn.summarizer import Summarizer
 
-# A visitor is refused once they have less left than a call asks for, so it asks for little.
-_SECONDS_TO_START = 4
+# A visitor is refused once they have less left than a call asks for, so it asks for little
+# beyond the time that a cold worker needs to attach the GPU.
+_SECONDS_TO_START = 15
 _SECONDS_FOR_A_SMALL_MODEL = 1
 _SECONDS_FOR_A_BACKBONE = 6
 _CHARACTERS_IN_A_PASS = 8_000
@@ -54,8 +55,10 @@ class ZeroGpu:
     def _perform(self, tasks: list[Task]) -> list[Outcome]:
         outcomes: list[Outcome] = []
         for task in tasks:
+            summarizer = self._models[task.model][1]
+            summarizer._flatten_lstms()
             try:
-                outcomes += perform(self._models[task.model][1], [task])
+                outcomes += perform(summarizer, [task])
             except InputError as error:
                 outcomes.append(error)  # raised, it would lose its message on the way back
         return outcomes

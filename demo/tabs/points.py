@@ -11,6 +11,7 @@ from pgn.points.config import MIN_POINTS, Task
 from pgn.points.judging import exact_answer
 from pgn.points.problem import NOUNS, Problem
 
+from ..service import Service
 from ..site import Site
 from ..views import View
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 # Fewer than `pgn points` takes: the board must stay legible, and the exact tour quick to find.
 LIMITS: dict[Task, int] = {"hull": 300, "tsp": 60}
 _SECONDS_FOR_A_TOUR = 4
+_POINTS_FOR_A_COST = 10
 
 _Coordinate = Annotated[float, Field(ge=0, le=1)]
 
@@ -30,18 +32,20 @@ class Request(BaseModel):
     greedy: bool = False
 
 
-def build(site: Site, device: str) -> None:
+def build(site: Site, service: Service) -> None:
     from pgn.points.pointer import Pointer  # here, so that importing the page does not import torch
 
-    pointers = {task: Pointer(task, device) for task in LIMITS}
+    pointers = {task: Pointer(task, service.local_device) for task in LIMITS}
 
     def point(task: Any, points: Any, greedy: Any) -> View:
-        reply = respond(pointers, {"task": task, "points": points, "greedy": greedy})
+        count = len(points) if isinstance(points, list) else 0
+        with service.turn(1 + count / _POINTS_FOR_A_COST):
+            reply = respond(pointers, {"task": task, "points": points, "greedy": greedy})
         if "error" in reply:
             raise InputError(reply["error"])
         return reply
 
-    site.route(point, concurrency_limit=2)
+    site.route(point)
     opening: dict[str, Any] = {"task": "tsp", "points": _opening_points(), "greedy": False}
     site.ready("point", opening, point(**opening))
     site.facts["points"] = opening["points"]

@@ -11,6 +11,8 @@ from ..site import Site
 from ..uploads import take_upload
 from ..views import View
 
+_COST_OF_A_FILE = 5
+
 
 def build(site: Site, service: Service) -> None:
     def summarize(text: Any, model: Any, options: Any) -> View:
@@ -18,7 +20,8 @@ def build(site: Site, service: Service) -> None:
         return {**view, "models": service.model_notes()}  # a time or a download may have changed
 
     def open_file(path: str) -> View:
-        content = take_upload(path)
+        with service.turn(_COST_OF_A_FILE):
+            content = take_upload(path)
         return service.inspect_saved(content) if isinstance(content, Trace) else {"text": content}
 
     site.route(summarize)

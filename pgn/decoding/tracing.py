@@ -8,6 +8,7 @@ import numpy as np
 
 from pgn.decoding.article import Article
 from pgn.decoding.decisions import Decision
+from pgn.runtime.turns import pause
 from pgn.text.detokenizing import Word, Written
 from pgn.trace import Candidate, Section, Skipped, SourceToken, SummaryToken, Trace, round_attention
 
@@ -57,6 +58,7 @@ def build_trace(article: Article, passages: Sequence[Passage], **provenance: Any
 def _source_tokens(article: Article) -> Iterator[SourceToken]:
     ids = dict(zip(article.source_indices, article.ids, strict=False))
     for index, token in enumerate(article.all_tokens):
+        pause()
         yield SourceToken(
             start=token.start,
             end=token.end,
@@ -110,6 +112,7 @@ def _numbers(
     positions, indices = _positions(article, section), _source_indices(article, section)
     columns = np.subtract(indices, indices[0])
     for decision, chosen in zip(passage.decisions, mixtures, strict=True):
+        pause()
         mixed = {
             word: chosen
             if word == decision.word

@@ -11,6 +11,7 @@ from pgn.points.config import Decoding
 from pgn.points.geometric_bias import Coordinates
 from pgn.points.model import PointsModel
 from pgn.points.partial_tour import PartialTour
+from pgn.runtime.turns import pause
 
 
 @torch.inference_mode()
@@ -27,6 +28,7 @@ def search(model: PointsModel, points: Coordinates, decoding: Decoding) -> StepI
 
     # A score can only fall, so nothing overtakes a leader that has ended.
     while not tour.visited[::width, 0, END].all():
+        pause()
         log_probabilities, state = model.decode(points, state, tour)
         extended = scores[..., None] + log_probabilities.view(sets, width, -1)
         scores, best = extended.flatten(1).topk(width)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from nltk.tokenize import RegexpTokenizer
 
+from pgn.runtime.turns import pause
 from pgn.text.sentences import PUNCTUATION_RUN, sentence_spans
 
 # Weights only make sense with the tokens that they were trained on, so checkpoints record this.
@@ -70,6 +71,7 @@ def tokenize(text: str) -> list[Token]:
     text = text.translate(STRAIGHT_QUOTES)
     tokens: list[Token] = []
     for offset, end in sentence_spans(text):
+        pause()
         sentence = text[offset:end]
         number = tokens[-1].sentence + 1 if tokens else 0
         for start, stop in _word_spans(sentence):

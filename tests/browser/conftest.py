@@ -22,14 +22,19 @@ def browser():
         chromium.close()
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def uploads(tmp_path_factory):
     return tmp_path_factory.mktemp("uploads")
 
 
-@pytest.fixture(scope="package")
-def app_url(uploads):
-    with running_app(GRADIO_TEMP_DIR=str(uploads)) as url:
+@pytest.fixture(scope="session")
+def app_log(tmp_path_factory):
+    return tmp_path_factory.mktemp("log") / "app.log"
+
+
+@pytest.fixture(scope="session")
+def app_url(uploads, app_log):
+    with app_log.open("w") as log, running_app(log, GRADIO_TEMP_DIR=str(uploads)) as url:
         yield url
 
 

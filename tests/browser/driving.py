@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 import pgn
 from demo.controls import PAGE_OPTIONS
-from tests.support import ROOT, subprocess_environment
+from tests.support import ROOT, free_port, subprocess_environment
 
 
 def launch_chromium(playwright):
@@ -52,19 +52,17 @@ class App(NamedTuple):
 
 
 @contextmanager
-def running_app(**variables):
-    with started_app(**variables) as app:
+def running_app(log=None, **variables):
+    with started_app(log, **variables) as app:
         yield app.url
 
 
 @contextmanager
-def started_app(**variables):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+def started_app(log=None, **variables):
+    port = free_port()
     address = {"GRADIO_SERVER_NAME": "127.0.0.1", "GRADIO_SERVER_PORT": str(port)}
     environment = subprocess_environment(**address, **variables)
-    server = subprocess.Popen([sys.executable, "app.py"], cwd=ROOT, env=environment)
+    server = subprocess.Popen([sys.executable, "app.py"], cwd=ROOT, env=environment, stderr=log)
     try:
         deadline = time.monotonic() + 180
         while not _is_listening(port):
@@ -75,6 +73,7 @@ def started_app(**variables):
     finally:
         server.terminate()
         server.wait()
+    assert server.returncode == 0 or sys.platform == "win32", "SIGTERM did not stop it cleanly"
 
 
 def _is_listening(port):

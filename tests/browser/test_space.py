@@ -56,6 +56,8 @@ def app_url(scheduler, tmp_path):
     with running_app(
         PYTHONPATH=str(tmp_path),
         PGN_MODELS=f"pgn-coverage,{mine}",
+        PGN_SMALL_MODELS_ON_CPU="0",
+        OMP_NUM_THREADS="1500m",
         SPACE_ID="someone/pgn",
         SPACES_ZERO_GPU="true",
         SPACES_ZERO_DEVICE_API_URL=f"http://127.0.0.1:{scheduler.server_port}",

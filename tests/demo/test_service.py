@@ -43,6 +43,7 @@ def test_every_bundled_model_is_offered_unless_the_environment_chooses(monkeypat
         ("PGN_MODELS", "pgn,typo", 'PGN_MODELS: There is no model "typo"'),
         ("PGN_MODELS", "pgn,pgn", 'both be called "pgn"'),
         ("PGN_SMALL_MODELS_ON_CPU", "please", "must be 1 or 0"),
+        ("PGN_MAX_COST", "-5", "whole number above 0"),
     ],
 )
 def test_a_bad_variable_gets_its_reason(monkeypatch, variable, value, cause):

@@ -5,6 +5,8 @@ import { address, site } from "./site.js";
 const HUB = "https://huggingface.co";
 // Gradio sends a heartbeat every 15 seconds.
 const LONGEST_SILENCE = 50_000;
+// Until the page is closed, so that the server can share its time among those at one address.
+const SESSION = { "X-Pgn-Session": Math.random().toString(36).slice(2) };
 
 /** The server has answered, and the same request would get the same answer. */
 export class Refusal extends Error {}
@@ -22,7 +24,7 @@ export async function* call(route, request, signal) {
   const url = address(`gradio_api/call/page_${route}`);
   const joined = await fetch(url, {
     method: "POST",
-    headers: { "Content-Type": "application/json", ...(await zeroGpuHeaders()) },
+    headers: { "Content-Type": "application/json", ...SESSION, ...(await zeroGpuHeaders()) },
     body: JSON.stringify({ data: [JSON.stringify(request)] }),
     signal: AbortSignal.timeout(LONGEST_SILENCE),
   });

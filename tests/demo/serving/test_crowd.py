@@ -1,91 +1,111 @@
 import threading
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import pytest
 
 import pgn
 from demo.service import Service
-from demo.serving import models
+from demo.serving import dispatch
 from demo.serving.batch_queue import BatchQueue
-from demo.serving.dispatch import SLOW_PLACES
+from demo.serving.costs import estimate
+from demo.serving.scheduler import Turn
 from demo.serving.settings import Settings
 from demo.serving.tasks import Task
+from demo.serving.visitors import Abandoned, Visitor
 from pgn import load_shared
+from pgn.checkpoints.catalogue import locate
+from pgn.checkpoints.config import read_config
 from pgn.summarizer import Summarizer
-from tests.support import prose
+from tests.support import example, prose
 
-TEXT = "The cat sat on the mat, and a big dog ran to the park."
 PATIENCE = 60  # seconds, after which a test that would hang fails
 
 
-def behind_one_that_runs(tasks, batch_size):
-    """The batches in which a lane takes tasks that arrive while it is busy, and their futures."""
-    batches, is_running, may_finish = [], threading.Event(), threading.Event()
+def arriving_together(tasks):
+    """The batches that ran, and each task's future. Turns are given in order, once all wait."""
+    batches, has_arrived = [], threading.Semaphore(0)
+    may_run, has_run = ([threading.Event() for _ in tasks] for _ in range(2))
 
     def work(batch):
-        is_running.set()
-        may_finish.wait(PATIENCE)
-        batches.append([task.text for task in batch])
+        batches.append("".join(task.text for task in batch))
         for task in batch:
-            if task.text == "crash":
+            if task.text == "!":
                 raise RuntimeError("a fault of ours")
             yield task.text.upper()
 
-    lane = BatchQueue(work, batch_size)
-    lane.submit(Task("m", "first"))
-    is_running.wait(PATIENCE)
-    futures = [lane.submit(task) for task in tasks]
-    may_finish.set()
-    list(as_completed(futures, PATIENCE))
-    return batches[1:], futures
+    @contextmanager
+    def turn(number):
+        has_arrived.release()
+        may_run[number].wait(PATIENCE)
+        yield Turn(Visitor(), 1)
+
+    def run(number):
+        try:
+            return queue.run(tasks[number], lambda: turn(number))
+        finally:
+            has_run[number].set()
+
+    queue, futures = BatchQueue(work), []
+    with ThreadPoolExecutor(len(tasks)) as crowd:
+        for number in range(len(tasks)):
+            futures.append(crowd.submit(run, number))
+            has_arrived.acquire()
+        for start, end in zip(may_run, has_run, strict=True):
+            start.set()
+            end.wait(PATIENCE)
+    return batches, futures
 
 
 def test_waiting_searches_with_the_same_options_are_taken_together():
-    narrow = {"beam_size": 1}
-    tasks = [
-        Task("m", "a"),
-        Task("m", "b", narrow),
-        Task("m", "c", summary="given"),
-        Task("m", "d"),
-        Task("m", "e", narrow),
-        Task("m", "f"),
-        Task("m", "g"),
-    ]
-    batches, futures = behind_one_that_runs(tasks, batch_size=3)
-    assert batches == [["a", "d", "f"], ["b", "e"], ["c"], ["g"]]
-    assert [future.result() for future in futures] == list("ABCDEFG")
+    unusual = {"b": ({"beam_size": 1},), "c": ({}, "given"), "e": ({"beam_size": 1},)}
+    tasks = [Task("m", text, *unusual.get(text, ())) for text in "abcdefghijkl"]
+    batches, futures = arriving_together(tasks)
+    assert batches == ["adfghijk", "be", "c", "l"]
+    assert "".join(future.result() for future in futures) == "ABCDEFGHIJKL"
 
 
 def test_a_crash_fails_only_the_task_that_caused_it():
-    _, (a, crash, b) = behind_one_that_runs([Task("m", t) for t in ("a", "crash", "b")], 8)
+    _, (a, crash, b) = arriving_together([Task("m", text) for text in "a!b"])
     assert (a.result(), b.result()) == ("A", "B")
     assert isinstance(crash.exception(), RuntimeError)
 
 
-@pytest.mark.parametrize("kind", ["a backbone", "a long article"])
-def test_slow_requests_are_bounded_and_hold_up_no_quick_one(monkeypatch, small, large, kind):
-    may_finish, real = threading.Event(), pgn.load(small, "cpu")
+def test_each_thing_that_makes_a_request_dear_raises_its_cost():
+    def cost(text=example("news"), summary=None, model="pgn", **options):  # noqa: B008
+        return estimate(Task(model, text, options, summary), read_config(locate(model)))
 
-    class HeldUp:
-        def summarize_each(self, texts, **options):
-            if texts != [TEXT]:
-                may_finish.wait(PATIENCE)
-            return real.summarize_each([TEXT])
+    assert cost() == pytest.approx(1, abs=0.2)
+    assert cost(beam_size=1) < cost() < cost(beam_size=16) < 3
+    assert cost(beam_size=16, prefix="word " * 980, max_length=1000) > 15
+    assert cost(summary="word " * 980) > 5 > 1 > cost(summary=[9] * 20)
+    assert cost(prose(30_000), read="whole") > 50 > cost(prose(30_000)) > 4
+    assert cost(model="bart-pointer") > 20
 
-    monkeypatch.setattr(models, "load_shared", lambda *_: HeldUp())
-    service = Service(Settings("cpu", (small, large)))
-    slow = ("large", {}) if kind == "a backbone" else ("small", {"read": "whole"})
-    with ThreadPoolExecutor(SLOW_PLACES + 1) as crowd:
-        waiting = [
-            crowd.submit(service.summarize, prose(3000), *slow) for _ in range(SLOW_PLACES + 1)
-        ]
-        refused = next(as_completed(waiting, PATIENCE))
-        assert "Too many slow requests" in str(refused.exception())
-        assert service.summarize(TEXT, "small", {}).summary
-        assert [future for future in waiting if future.done()] == [refused]
-        may_finish.set()
-    assert [future for future in waiting if future.exception()] == [refused]
-    assert service.summarize(prose(3000), *slow).summary
+
+def test_a_request_past_the_stated_cost_is_refused_before_any_model_is_loaded(small, large, loads):
+    service = Service(Settings("cpu", (small, large), max_cost=50))
+    for request in (
+        lambda: service.summarize(example("news"), "large", {}),
+        lambda: service.compare(example("news"), "", False, with_backbones=True),
+    ):
+        with pytest.raises(pgn.InputError, match=r"as much as \d+ ordinary .* limit here is 50"):
+            request()
+    assert loads == [("small", "cpu")]
+    assert service.summarize(example("news"), "large", {"max_length": 20}).tokens
+
+
+def test_when_its_visitor_leaves_a_request_takes_no_further_step(small, loads, monkeypatch):
+    service, steps = Service(Settings("cpu", (small,))), []
+    model = service.models["small"].load()._model
+    step = model.step
+    monkeypatch.setattr(model, "step", lambda *given: steps.append(1) or step(*given))
+    monkeypatch.setattr(
+        dispatch, "current_visitor", lambda: Visitor(has_left=lambda: len(steps) > 2)
+    )
+    with pytest.raises(Abandoned):
+        service.summarize(example("news"), "small", {})
+    assert (len(steps), service.scheduler.turns) == (3, [])
 
 
 def test_a_model_loads_once_and_keeps_no_other_from_loading(monkeypatch, tmp_path):

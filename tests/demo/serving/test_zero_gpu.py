@@ -11,7 +11,7 @@ import torch
 
 import pgn
 from demo.service import Service
-from demo.serving.settings import Settings
+from demo.serving.settings import Settings, read_settings
 from tests.support import assert_same_trace, example, prose
 
 TEXT = example("news")
@@ -59,7 +59,9 @@ def lender(monkeypatch):
 @pytest.fixture
 def start(lender, small, large, loads):
     return lambda **settings: Service(
-        Settings("auto", (small, large), is_space=True, is_zero_gpu=True, **settings)
+        Settings(
+            "auto", (small, large), max_cost=10**6, is_space=True, is_zero_gpu=True, **settings
+        )
     )
 
 
@@ -74,7 +76,7 @@ def test_each_action_is_one_short_call_whose_results_cross_back(start, lender, l
         ("large", "truncated"),
     ]
     assert len(lender.durations) == 3
-    assert max(lender.durations) <= 15
+    assert 15 < min(lender.durations) <= max(lender.durations) <= 25
     assert len(loads) == 2
 
 
@@ -110,9 +112,17 @@ def test_without_a_gpu_small_models_answer_from_the_cpu(start, lender, loads, re
     assert lender.durations[0] < lender.durations[1] <= 60
 
 
-def test_small_models_can_be_kept_off_the_gpu(start, lender):
-    service = start(small_models_on_cpu=True)
+def test_by_default_small_models_are_kept_off_the_gpu(start, lender, monkeypatch):
+    monkeypatch.setenv("SPACES_ZERO_GPU", "true")
+    service = start(small_models_on_cpu=read_settings("auto").small_models_on_cpu)
     assert service.summarize(TEXT, "small", {}).notices[-1].code != "cpu_fallback"
     assert lender.durations == []
     service.compare(TEXT, "", False, with_backbones=True)
     assert len(lender.durations) == 1
+
+
+def test_the_worker_puts_each_lstms_weights_into_one_block(start, monkeypatch, tmp_path):
+    service = start()
+    monkeypatch.setattr(torch.nn.LSTM, "flatten_parameters", lambda _: (tmp_path / "done").touch())
+    service.summarize(TEXT, "small", {})
+    assert (tmp_path / "done").exists()
