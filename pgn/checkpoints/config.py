@@ -93,7 +93,7 @@ def read_config_as(kind: type[Config], folder: Path) -> Config:
         stored = json.loads((folder / CONFIG_FILE).read_bytes())
     except OSError:
         raise InputError(f"{folder} is not a checkpoint: it has no {CONFIG_FILE}.") from None
-    except ValueError:
+    except (ValueError, RecursionError):
         raise damaged(folder, f"{CONFIG_FILE} is not valid JSON") from None
     version = stored.get("format_version") if isinstance(stored, dict) else None
     if not isinstance(version, int):

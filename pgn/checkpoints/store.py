@@ -1,8 +1,9 @@
 """A checkpoint is a folder: config.json, model.safetensors, perhaps vocabulary.txt, and a card."""
 
 import hashlib
+import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from torch import nn
 
 from pgn.checkpoints.config import CONFIG_FILE, CheckpointConfig, StoredConfig, damaged, read_config
 from pgn.errors import InputError
+from pgn.io.outputs import replacing, writing
 from pgn.models.network import Network
 from pgn.models.registry import ARCHITECTURES
 from pgn.text.tokenizer import TOKENIZER_VERSION
@@ -34,21 +36,49 @@ def save_checkpoint(
     folder: Path, config: StoredConfig, model: nn.Module, vocabulary: Vocabulary | None = None
 ) -> None:
     """A pointer head has its backbone's vocabulary, and a model of points has none."""
-    folder.mkdir(parents=True, exist_ok=True)
+    # The weights name their vocabulary, since another of the same size would fit them.
+    metadata = None if vocabulary is None else {"vocabulary": _hash_of(vocabulary)}
+    files = {
+        CONFIG_FILE: f"{config.model_dump_json(indent=2)}\n".encode(),
+        WEIGHTS_FILE: safetensors.torch.save(_stored_weights(model), metadata),
+    }
     if vocabulary is not None:
-        words = "".join(f"{word}\n" for word in vocabulary.spellings[len(SPECIALS) :])
-        write_atomically(folder / VOCABULARY_FILE, words.encode())
+        words = vocabulary.spellings[len(SPECIALS) :]
+        files[VOCABULARY_FILE] = "".join(f"{word}\n" for word in words).encode()
+    # All are written before any takes its place. The config, which makes a checkpoint, goes last.
+    with writing(folder), ExitStack() as written:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, content in files.items():
+            file = written.enter_context(replacing(folder / name))
+            file.write(content)
+            file.flush()
+
+
+def holds_weights(folder: Path, model: nn.Module) -> bool:
+    """Whether the folder is already a checkpoint of this model."""
+    try:
+        stored = Weights(folder).tensors
+    except InputError:
+        return False
+    own = _stored_weights(model)
+    is_same = own.keys() == stored.keys() and all(own[name].equal(stored[name]) for name in own)
+    return is_same and (folder / CONFIG_FILE).exists()
+
+
+def has_other_vocabulary(folder: Path, vocabulary: Vocabulary | None) -> bool:
+    if vocabulary is None or not (folder / VOCABULARY_FILE).exists():
+        return False
+    return _hash_of(_read_vocabulary(folder)) != _hash_of(vocabulary)
+
+
+def _stored_weights(model: nn.Module) -> dict[str, torch.Tensor]:
     # named_parameters lists a tied matrix once.
-    weights = {name: value.detach().cpu().half() for name, value in model.named_parameters()}
-    write_atomically(folder / WEIGHTS_FILE, safetensors.torch.save(weights))
-    write_atomically(folder / CONFIG_FILE, f"{config.model_dump_json(indent=2)}\n".encode())
+    return {name: value.detach().cpu().half() for name, value in model.named_parameters()}
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """A process killed at any moment leaves the old file or the new one, never half of one."""
-    partial = path.with_name(f"{path.name}.partial")
-    partial.write_bytes(content)
-    partial.replace(path)
+def _hash_of(vocabulary: Vocabulary) -> str:
+    """Of the words and their order, so that line endings and capitals may change."""
+    return hashlib.sha256("\n".join(vocabulary.keys).encode()).hexdigest()[:16]
 
 
 def load_checkpoint(folder: Path) -> Checkpoint:
@@ -59,7 +89,7 @@ def load_checkpoint(folder: Path) -> Checkpoint:
     weights = Weights(folder)  # first, since building may download a backbone
     network = ARCHITECTURES[config.architecture].network
     with refusing_huge_sizes(folder):
-        model, vocabulary = network.build(config.model, lambda: _read_vocabulary(folder, config))
+        model, vocabulary = network.build(config.model, lambda: _vocabulary(weights, config))
     weights.load_into(model.trained_part())
     return Checkpoint(config, model.eval(), vocabulary, weights.hash)
 
@@ -74,6 +104,9 @@ class Weights:
             self.tensors = safetensors.torch.load(stored)
         except SafetensorError:
             raise damaged(folder, f"{WEIGHTS_FILE} is cut short or is not a weights file") from None
+        # safetensors reads metadata only from a path, where the file may have changed by now.
+        header = json.loads(stored[8 : 8 + int.from_bytes(stored[:8], "little")])
+        self.vocabulary_hash: str | None = (header.get("__metadata__") or {}).get("vocabulary")
         if not all(torch.isfinite(value).all() for value in self.tensors.values()):
             raise damaged(folder, f"{WEIGHTS_FILE} holds values that are not numbers")
 
@@ -92,14 +125,20 @@ def refusing_huge_sizes(folder: Path) -> Iterator[None]:
         raise damaged(folder, f"the sizes in {CONFIG_FILE} do not fit in memory") from None
 
 
-def _read_vocabulary(folder: Path, config: CheckpointConfig) -> Vocabulary:
+def _vocabulary(weights: Weights, config: CheckpointConfig) -> Vocabulary:
+    vocabulary = _read_vocabulary(weights.folder)
+    if len(vocabulary) != dict(config.model)["vocabulary_size"]:
+        raise damaged(weights.folder, f"{VOCABULARY_FILE} does not match {CONFIG_FILE}")
+    if weights.vocabulary_hash not in (None, _hash_of(vocabulary)):  # version 0.1 stored none
+        raise damaged(weights.folder, f"{WEIGHTS_FILE} was trained with another {VOCABULARY_FILE}")
+    return vocabulary
+
+
+def _read_vocabulary(folder: Path) -> Vocabulary:
     try:
-        vocabulary = Vocabulary(_read(folder, VOCABULARY_FILE).decode("utf-8-sig").splitlines())
+        return Vocabulary(_read(folder, VOCABULARY_FILE).decode("utf-8-sig").splitlines())
     except UnicodeDecodeError:
         raise damaged(folder, f"{VOCABULARY_FILE} is not UTF-8") from None
-    if len(vocabulary) != dict(config.model)["vocabulary_size"]:
-        raise damaged(folder, f"{VOCABULARY_FILE} does not match {CONFIG_FILE}")
-    return vocabulary
 
 
 def _read(folder: Path, name: str) -> bytes:

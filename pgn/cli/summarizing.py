@@ -10,6 +10,7 @@ from typer import Argument, Option
 import pgn
 from pgn.checkpoints.catalogue import DEFAULT_MODEL
 from pgn.cli.flags import ArticleColumn, Device, Model, with_decoding_flags
+from pgn.cli.stopping import resumable
 from pgn.errors import InputError
 from pgn.trace import Trace
 from pgn.viz.latex import to_latex
@@ -81,24 +82,28 @@ def explain(
 
 @with_decoding_flags
 def batch(
-    source: Annotated[Path, Argument(metavar="IN", help="A JSON Lines or CSV file of articles.")],
+    source: Annotated[Path, Argument(metavar="IN", help="Articles: JSON Lines, CSV or TSV.")],
     target: Annotated[Path, Argument(metavar="OUT", help="The same rows, each with its summary.")],
     model: Model = DEFAULT_MODEL,
     article_column: ArticleColumn = "article",
+    traces: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Keep each row's trace in this folder.")
+    ] = None,
     device: Device = "auto",
     *,
     options: dict[str, Any],
 ) -> None:
     """Summarize each row of a file. The same command resumes a run that was stopped."""
-    from pgn.cli.batch import summarize_file
-    from pgn.runtime.devices import choose_device
-    from pgn.runtime.distributed import distributed_context
+    with resumable():
+        from pgn.cli.batch import summarize_file
+        from pgn.runtime.devices import choose_device
+        from pgn.runtime.distributed import distributed_context
 
-    with distributed_context(choose_device(device)) as world:
-        done, failed = summarize_file(source, target, article_column, model, world, options)
+        with distributed_context(choose_device(device)) as world:
+            totals = summarize_file(source, target, article_column, model, world, options, traces)
     if world.leads:
-        errors = f'; {failed:,} have an "error"' if failed else ""
-        note(f"Wrote {done:,} rows to {target}{errors}.")
+        errors = f'; {totals.failed:,} have an "error"' if totals.failed else ""
+        note(f"Wrote {totals.rows:,} rows to {target}{errors}. {totals.first_failure}".strip())
 
 
 def _read(file: str) -> str:

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from pgn.cli.flags import ArticleColumn, Device, SummaryColumn
+from pgn.cli.stopping import resumable
 from pgn.errors import InputError
 from pgn.points.presets import PRESETS as POINTS_PRESETS
 from pgn.training.presets import HEAD_PRESETS, PRESETS
@@ -15,6 +16,7 @@ _ALL_PRESETS = [*PRESETS, *HEAD_PRESETS, *POINTS_PRESETS]
 _PRESET_NAMES = ", ".join(_ALL_PRESETS)
 
 
+@resumable()
 def train(
     data: Annotated[
         Path | None,

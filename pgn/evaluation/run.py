@@ -13,7 +13,7 @@ import pgn
 from pgn.errors import InputError
 from pgn.evaluation.rouge import rouge
 from pgn.evaluation.statistics import Counts, gate_statistics, sentences_of, text_statistics
-from pgn.io.rows import Row, read_rows
+from pgn.io.rows import Row, read_rows, with_texts
 from pgn.runtime.distributed import DistributedContext
 from pgn.text.sentences import sentence_spans
 from pgn.trace import Trace
@@ -54,8 +54,8 @@ def score_file(
 
     def usable_rows() -> Iterator[Row]:
         for row in islice(read_rows(path, article), limit):
-            if isinstance(row, dict) and all(isinstance(row.get(name), str) for name in needed):
-                yield row
+            if isinstance(usable := with_texts(row, needed), dict):
+                yield usable
             else:
                 scores.skipped += 1
 

@@ -1,27 +1,44 @@
-"""Rows of JSON Lines and CSV files, one at a time, and rows back into such files."""
+"""Rows of JSON Lines, CSV and TSV files, one at a time, and rows back into such files."""
 
+import ast
 import csv
 import gzip
 import io
 import json
+import re
+import warnings
 import zlib
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any, TextIO
+from typing import IO, Any, cast
 
 from pgn.errors import InputError, unreadable
+from pgn.io.cells import text_cell
 from pgn.io.encodings import detect_encoding
-from pgn.text.limits import MAX_FILE_BYTES
+from pgn.io.outputs import replacing
+from pgn.io.tables import table_rows
+from pgn.text.limits import MAX_CHARACTERS, MAX_FILE_BYTES
 
 Row = dict[str, Any]
 
-_LINES_ABOVE_HEADER = 20
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_DELIMITERS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
+_OTHER_FORMATS = frozenset(
+    ".xlsx .xlsm .xls .ods .numbers .parquet .arrow .feather .pkl .db .sqlite .docx .pdf"
+    " .zip .7z .tar .tgz .bz2 .xz .zst".split()
+)
+_LIST_OF_STRINGS = re.compile(r"""\[['"].*['"]\]""")
+# Far deeper, and a row could be read but not written back.
+_MAX_DEPTH = 100
 
 
-def is_table(path: Path) -> bool:
-    return path.name.lower().removesuffix(".gz").endswith((".csv", ".tsv"))
+def check_format(path: Path) -> None:
+    if _suffix(path) in _OTHER_FORMATS:
+        raise InputError(
+            f"{path.name} is named as a {_suffix(path)} file, and rows must be in .csv, .tsv or"
+            " .jsonl, gzipped or not: a spreadsheet opens and saves .csv."
+        )
 
 
 def read_rows(path: Path, column: str) -> Iterator[Row | InputError]:
@@ -29,85 +46,139 @@ def read_rows(path: Path, column: str) -> Iterator[Row | InputError]:
 
     `column` is one that the rows should have; it shows where a table's header is.
     """
+    check_format(path)
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        with _opened(path) as file:
             encoding = detect_encoding(file.read(MAX_FILE_BYTES), path.name)
-            file.seek(0)
-            lines = io.TextIOWrapper(file, encoding, "replace", newline="")
-            yield from _table_rows(lines, column, path) if is_table(path) else _json_rows(lines)
-    except (OSError, EOFError, zlib.error, csv.Error) as error:
+        lines, suffix = partial(_lines, path, encoding), _suffix(path)
+        first = next((line.strip() for line in lines() if line.strip()), "")
+        if suffix in _DELIMITERS or (suffix == ".txt" and not first.startswith("{")):
+            yield from table_rows(lines, column, str(path), prefer_tabs=suffix != ".csv")
+        elif suffix == ".json" and first.startswith("["):
+            raise InputError(f"{path} is one JSON list: give JSON Lines, with an object a line.")
+        else:
+            yield from _json_rows(lines())
+    except (OSError, EOFError, zlib.error, csv.Error, UnicodeError) as error:
         raise unreadable(path, error) from None
 
 
 def text_field(row: Row, name: str) -> str:
+    """A list of sentences becomes a sentence a line."""
     value = row.get(name)
-    if not isinstance(value, str):
+    if isinstance(value, str):
+        sentences = _spelled_list(value)
+        return value if sentences is None else "\n".join(sentences)
+    if not _is_sentences(value):
         raise InputError(f'The row has no text in "{name}".')
-    return value
+    return "\n".join(cast(list[str], value))
+
+
+def with_texts(row: Row | InputError, names: Sequence[str]) -> Row | InputError:
+    """The row with text in each of these fields, or the error that says why it has none."""
+    try:
+        return row if isinstance(row, InputError) else row | {n: text_field(row, n) for n in names}
+    except InputError as error:
+        return error
+
+
+def write_rows(rows: Iterable[Row], columns: list[str], path: Path) -> None:
+    """In the format that the file's name asks for. Only a table needs `columns`."""
+    if delimiter := _DELIMITERS.get(_suffix(path)):
+        return write_table(rows, columns, path, delimiter)
+    with _created(path) as file:
+        file.writelines(map(json_line, rows))
 
 
 def write_table(rows: Iterable[Row], columns: list[str], path: Path, delimiter: str) -> None:
-    # The byte-order mark is how Excel recognises UTF-8.
-    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        writer = csv.writer(file, delimiter=delimiter)
+    with _created(path) as file:
+        # The byte-order mark is how Excel recognises UTF-8.
+        text = io.TextIOWrapper(file, "utf-8-sig", "replace", newline="", write_through=True)
+        writer = csv.writer(text, delimiter=delimiter)
         writer.writerow(map(_cell, columns))
-        writer.writerows([_cell(row.get(column, "")) for column in columns] for row in rows)
+        writer.writerows([_cell(row.get(column)) for column in columns] for row in rows)
+        text.detach()
+
+
+def json_line(row: Row) -> bytes:
+    # Half a surrogate pair has no UTF-8, and its backslash form is also its JSON escape.
+    return json.dumps(row, ensure_ascii=False).encode("utf-8", "backslashreplace") + b"\n"
+
+
+def _suffix(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def _opened(path: Path) -> IO[bytes]:
+    with path.open("rb") as file:
+        if not file.seekable():
+            raise InputError(f"{path} is a pipe, which can be read only once: give a file.")
+        is_packed = file.read(2) == b"\x1f\x8b"
+    return cast(IO[bytes], gzip.open(path)) if is_packed else path.open("rb")
+
+
+@contextmanager
+def _created(path: Path) -> Iterator[IO[bytes]]:
+    with replacing(path) as file:
+        if path.suffix.lower() != ".gz":
+            yield file
+            return
+        with gzip.GzipFile(path.stem, "wb", 6, file, mtime=0) as packed:
+            yield cast(IO[bytes], packed)
+
+
+def _lines(path: Path, encoding: str) -> Iterator[str]:
+    with io.TextIOWrapper(_opened(path), encoding, "replace", newline="") as text:
+        for number, line in enumerate(iter(partial(text.readline, MAX_FILE_BYTES + 1), ""), 1):
+            if len(line) > MAX_FILE_BYTES:
+                raise InputError(f"Line {number} of {path} is over {MAX_FILE_BYTES // 2**20} MB.")
+            yield line.removeprefix("\ufeff")  # files that were joined keep their marks
 
 
 def _cell(value: object) -> str:
-    if not isinstance(value, str):
-        return "" if value is None else json.dumps(value, ensure_ascii=False)
-    is_number = value[1:].replace(".", "", 1).isdecimal() and value[0] in "+-"
-    is_formula = value.startswith(_FORMULA_STARTS) or value.lstrip().startswith(_FORMULA_STARTS)
-    return f"'{value}" if is_formula and not is_number else value.replace("\0", "")
+    if isinstance(value, str):
+        return text_cell(value)
+    return "" if value is None else json.dumps(value, ensure_ascii=False)
 
 
-def _json_rows(lines: TextIO) -> Iterator[Row | InputError]:
+def _json_rows(lines: Iterable[str]) -> Iterator[Row | InputError]:
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
         try:
-            row = json.loads(line.removeprefix("\ufeff"))
+            row = json.loads(line)
         except (ValueError, RecursionError):
             row = None
-        yield row if isinstance(row, dict) else InputError(f"Line {number} is not a JSON object.")
+        if not isinstance(row, dict):
+            yield InputError(f"Line {number} is not a JSON object.")
+        elif _is_too_deep(row):
+            yield InputError(f"Line {number} is nested more than {_MAX_DEPTH} deep.")
+        else:
+            yield row
 
 
-def _table_rows(lines: TextIO, column: str, path: Path) -> Iterator[Row | InputError]:
-    csv.field_size_limit(MAX_FILE_BYTES)
-    header, delimiter, above = _find_header(lines, column, path)
-    reader = csv.reader(
-        (line.replace("\0", "") for line in lines), delimiter=delimiter, strict=True
-    )
-    while True:
-        first_line = above + reader.line_num + 1
-        try:
-            cells = next(reader)
-        except StopIteration:
-            return
-        except csv.Error:
-            yield InputError(
-                f"Lines {first_line} to {above + reader.line_num} have a stray or unclosed quote."
-            )
-            continue
-        if any(cell.strip() for cell in cells[len(header) :]):
-            yield InputError(
-                f"Line {first_line} has more cells than the header:"
-                " put quotes around text that holds the separator."
-            )
-        elif any(map(str.strip, cells)):
-            pairs = zip(header, cells, strict=False)
-            yield {name: cell for name, cell in pairs if cell or not name.startswith("column ")}
+def _is_too_deep(row: Row) -> bool:
+    level: list[Any] = [row]
+    for _ in range(_MAX_DEPTH):
+        children = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [value for values in children for value in values if isinstance(value, dict | list)]
+        if not level:
+            return False
+    return True
 
 
-def _find_header(lines: TextIO, column: str, path: Path) -> tuple[list[str], str, int]:
-    """The names, the separator and the line number. Titles and Excel's "sep=;" may come first."""
-    for number, line in enumerate(islice(lines, _LINES_ABOVE_HEADER), 1):
-        for delimiter in ",;\t|":
-            names: list[str] = []
-            for index, cell in enumerate(next(csv.reader([line], delimiter=delimiter), []), 1):
-                name = column if cell.strip().lower() == column.lower() else cell.strip()
-                names.append(name if name and name not in names else f"column {index}")
-            if column in names:
-                return names, delimiter, number
-    raise InputError(f'{path} has no column "{column}": name the right one with --article-column.')
+def _is_sentences(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)
+
+
+def _spelled_list(text: str) -> list[str] | None:
+    """A table's cell holds a list as JSON or, when pandas wrote it, as Python."""
+    if len(text) <= 2 * MAX_CHARACTERS and _LIST_OF_STRINGS.fullmatch(text):
+        for parse in (json.loads, ast.literal_eval):
+            with (
+                suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError),
+                warnings.catch_warnings(),
+            ):
+                warnings.simplefilter("ignore")
+                if _is_sentences(value := parse(text)):
+                    return cast(list[str], value)
+    return None

@@ -6,6 +6,7 @@ import json
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,12 +17,19 @@ from rich.progress import Progress, TimeElapsedColumn
 from torch import nn, optim
 
 from pgn.checkpoints.config import CONFIG_FILE, StoredConfig
-from pgn.checkpoints.store import save_checkpoint
+from pgn.checkpoints.store import (
+    VOCABULARY_FILE,
+    WEIGHTS_FILE,
+    has_other_vocabulary,
+    holds_weights,
+    save_checkpoint,
+)
 from pgn.errors import InputError
+from pgn.io.outputs import locked, write_atomically, writing
 from pgn.runtime.assets import page_module
 from pgn.runtime.distributed import DistributedContext
 from pgn.text.vocabulary import Vocabulary
-from pgn.training.resume import RESUME_FILE, Position, restore_position, save_position
+from pgn.training.resume import RESUME_FILE, Position, other_run, restore_position, save_position
 from pgn.training.settings import Schedule
 
 METRICS_FILE = "metrics.jsonl"
@@ -61,7 +69,8 @@ class Report(NamedTuple):
 
 
 def refuse_overwriting(out: Path, init: Path | None = None) -> None:
-    if (out / CONFIG_FILE).exists() and not (out / RESUME_FILE).exists():
+    has_model = any((out / name).exists() for name in (CONFIG_FILE, WEIGHTS_FILE, VOCABULARY_FILE))
+    if has_model and not (out / RESUME_FILE).exists():
         raise InputError(
             f"{out} holds a model that training would overwrite: choose another --out."
         )
@@ -71,24 +80,31 @@ def refuse_overwriting(out: Path, init: Path | None = None) -> None:
         )
 
 
-def fit(task: Task, folder: Path, *identity: object) -> None:
-    """Train to the end. A stopped run goes on, if its recipe and `identity` are the same."""
+def fit(task: Task, folder: Path, *identity: object, data: str = "") -> None:
+    """Train to the end. A stopped run goes on, if its recipe, `identity` and `data` hash match."""
     console = make_console(task.world)
     size = sum(weights.numel() for weights in task.model.parameters())
     console.print(f"{size:,} parameters on {task.world.device}.")
-    folder.mkdir(parents=True, exist_ok=True)
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
     run = hashlib.sha256(repr((task.recipe.model_dump_json(), *identity)).encode()).hexdigest()
-    show_progress(train_steps(task, folder, run), console)
-    if task.world.leads and (folder / METRICS_FILE).exists():
-        page_module("curves").write_curves(folder / METRICS_FILE, folder / "curves.html")
+    with locked(folder) if task.world.leads else nullcontext():
+        show_progress(train_steps(task, folder, run, data), console)
+        if task.world.leads and (folder / METRICS_FILE).exists():
+            with writing(folder / "curves.html"):
+                page_module("curves").write_curves(folder / METRICS_FILE, folder / "curves.html")
     console.print(f"The model is in {folder}.")
 
 
-def train_steps(task: Task, folder: Path, run: str) -> Iterator[Report]:
+def train_steps(task: Task, folder: Path, run: str, data: str = "") -> Iterator[Report]:
     """From wherever the folder's last run stopped, with a report after each step."""
     recipe, world, model = task.recipe, task.world, task.model.to(task.world.device)
     optimizers = task.optimizers()
-    position = restore_position(folder, run, model, optimizers)
+    position = restore_position(folder, Position(run, data=data), model, optimizers)
+    if has_other_vocabulary(folder, task.vocabulary):
+        raise other_run(folder)
+    if world.leads:
+        _rewind_metrics(folder / METRICS_FILE, position.step)
     shared = world.share(model)
     started, last_saved = time.monotonic() - position.seconds, position.seconds
     progress = recipe.progress(position.step, position.seconds)
@@ -121,7 +137,22 @@ def train_steps(task: Task, folder: Path, run: str) -> Iterator[Report]:
             last_saved = position.seconds
         yield Report(position.step, progress, recent[-1], validation_loss)
         recent = [] if validates else recent
-    save()  # again, in case the last run was killed between its two files
+    if world.leads and not holds_weights(folder, model):  # a run was killed between its two saves
+        save()
+
+
+def _rewind_metrics(path: Path, step: int) -> None:
+    """A killed run may have logged steps that it had not saved, or half a line."""
+    lines = path.read_bytes().splitlines(keepends=True) if path.exists() else []
+    kept = []
+    for line in lines:
+        with suppress(ValueError, KeyError, TypeError):
+            if line.endswith(b"\n") and json.loads(line)["step"] <= step:
+                kept.append(line)
+    if kept and kept != lines:
+        write_atomically(path, b"".join(kept))
+    elif not kept:
+        path.unlink(missing_ok=True)
 
 
 def _update(optimizers: list[optim.Optimizer], rate: float) -> None:
@@ -139,7 +170,7 @@ def _validate(task: Task, folder: Path, position: Position, recent: list[float])
     row = {"step": position.step, "minutes": round(position.seconds / 60, 2)}
     row |= {name: round(value, 5) for name, value in figures.items()}
     if task.world.leads:
-        with (folder / METRICS_FILE).open("a") as file:
+        with writing(folder / METRICS_FILE), (folder / METRICS_FILE).open("a") as file:
             print(json.dumps(row), file=file)
     return figures["validation_loss"]
 

@@ -8,17 +8,22 @@ import safetensors.torch
 from safetensors import SafetensorError, safe_open
 from torch import Tensor, nn, optim
 
-from pgn.checkpoints.store import write_atomically
 from pgn.errors import InputError
+from pgn.io.outputs import write_atomically
 
 RESUME_FILE = "resume.safetensors"
 
 
 @dataclass
 class Position:
-    run: str  # a hash of the recipe and the data, so that one run cannot continue another
+    run: str  # a hash of the recipe and the data's size, so that one run cannot continue another
     step: int = 0
     seconds: float = 0.0
+    data: str = ""  # a hash of the examples; version 0.1 stored none
+
+
+def other_run(folder: Path) -> InputError:
+    return InputError(f"{folder} holds a run with other settings or data: choose another --out.")
 
 
 def save_position(
@@ -33,20 +38,23 @@ def save_position(
 
 
 def restore_position(
-    folder: Path, run: str, model: nn.Module, optimizers: list[optim.Optimizer]
+    folder: Path, start: Position, model: nn.Module, optimizers: list[optim.Optimizer]
 ) -> Position:
     """Load the saved state into the model and optimisers, if there is one."""
     path = folder / RESUME_FILE
     if not path.exists():
-        return Position(run)
+        return start
     try:
         with safe_open(path, "pt") as file:
             position = Position(**json.loads(file.metadata()["position"]))
         tensors = safetensors.torch.load(path.read_bytes())
     except (SafetensorError, KeyError, TypeError, ValueError):
-        raise InputError(f"{path} is damaged: delete it to start this run again.") from None
-    if position.run != run:
-        raise InputError(f"{folder} holds a run with other settings or data: choose another --out.")
+        raise InputError(
+            f"{path} is damaged, so this run cannot go on: choose another --out to start again."
+        ) from None
+    if position.run != start.run or position.data not in ("", start.data):
+        raise other_run(folder)
+    position.data = start.data
 
     def under(prefix: str) -> dict[str, Tensor]:
         return {k.removeprefix(prefix): v for k, v in tensors.items() if k.startswith(prefix)}

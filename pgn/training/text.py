@@ -13,6 +13,7 @@ from pgn.checkpoints.catalogue import locate
 from pgn.checkpoints.config import CheckpointConfig, read_config
 from pgn.checkpoints.store import Checkpoint, load_checkpoint
 from pgn.errors import InputError
+from pgn.io.outputs import writing
 from pgn.models.extensions import ExtendedPointerGenerator
 from pgn.models.network import LossWeights, Network
 from pgn.models.registry import ARCHITECTURES
@@ -50,7 +51,8 @@ def train(
     with distributed_context(choose_device(device)) as world:
         console = make_console(world)
         with world.leader_first(), console.status("Tokenizing (once; the result is cached)"):
-            out.mkdir(parents=True, exist_ok=True)
+            with writing(out):
+                out.mkdir(parents=True, exist_ok=True)
             training, validation = (
                 prepare(split, columns, length, out.parent / "cache") for split in splits
             )
@@ -71,7 +73,7 @@ def train(
             options=recipe.options,
         )
         task = TextTask(recipe, model, world, config, vocabulary, training, validation)
-        fit(task, out, init, len(training), world.size)
+        fit(task, out, init, len(training), world.size, data=training.hash())
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,11 @@
 import csv
 import io
 
+from pgn.io.cells import text_cell
 from pgn.trace import Trace
 from pgn.viz.words import kind_of, sentences
 
 _FIELDS = ("origin", "p_gen", "p_copy", "p_vocab", "prob", "copy_share", "source_index")
-# A spreadsheet runs a cell that starts with one of these as a formula.
-_FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 
 
 def to_csv(trace: Trace) -> str:
@@ -17,6 +16,6 @@ def to_csv(trace: Trace) -> str:
     rows.writerow(["step", "sentence", "text", "kind", *_FIELDS])
     tokens = [(n, word.token) for n, words in enumerate(sentences(trace), 1) for word in words]
     for step, (sentence, token) in enumerate(tokens, 1):
-        text = f"'{token.text}" if token.text.lstrip().startswith(_FORMULA_SIGNS) else token.text
+        text = text_cell(token.text)
         rows.writerow([step, sentence, text, kind_of(token), *(getattr(token, f) for f in _FIELDS)])
     return output.getvalue()

@@ -2,8 +2,11 @@
 
 import re
 import sys
+from collections.abc import Iterable
+from typing import TypeVar
 
 from rich.console import Console
+from rich.progress import track
 from rich.text import Text
 
 from pgn.trace import Trace
@@ -15,10 +18,18 @@ _STYLES = {
 }
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 
+Item = TypeVar("Item")
+
 
 def note(message: str) -> None:
     """One line on standard error, with nothing in it that a terminal would obey."""
     print(_CONTROL.sub(" ", message), file=sys.stderr)
+
+
+def progress(items: Iterable[Item], label: str, total: int | None) -> Iterable[Item]:
+    """With a bar on standard error, if that is a terminal."""
+    console = Console(stderr=True)
+    return track(items, label, total, console=console) if console.is_terminal else items
 
 
 def print_summary(trace: Trace) -> None:

@@ -1,4 +1,6 @@
+import errno
 import json
+import pathlib
 
 import pytest
 import safetensors.torch
@@ -40,6 +42,11 @@ def poison_weights(folder):
     (folder / "model.safetensors").write_bytes(safetensors.torch.save(weights))
 
 
+def swap_two_words(folder):
+    first, second, *rest = (folder / "vocabulary.txt").read_bytes().splitlines(keepends=True)
+    (folder / "vocabulary.txt").write_bytes(b"".join([second, first, *rest]))
+
+
 def overwrite(name, content):
     return lambda folder: (folder / name).write_bytes(content)
 
@@ -60,6 +67,7 @@ def delete(name):
         (overwrite("model.safetensors", b"version https://git-lfs"), "cut short"),
         (overwrite("vocabulary.txt", b"the\n"), "vocabulary.txt does not match"),
         (overwrite("vocabulary.txt", b"\xff"), "not UTF-8"),
+        (swap_two_words, "trained with another vocabulary.txt"),
         (poison_weights, "not numbers"),
         (edit_config(lambda c: c.update(format_version=2)), "newer pgn"),
         (edit_config(lambda c: c.update(tokenizer_version=2)), "newer pgn"),
@@ -72,6 +80,30 @@ def test_a_damaged_checkpoint_gives_one_sentence_with_the_cause(tmp_path, damage
     with pytest.raises(pgn.InputError, match=cause) as error:
         pgn.load(tmp_path)
     assert "\n" not in str(error.value)
+
+
+def test_a_vocabulary_still_matches_with_windows_line_endings(tmp_path):
+    words = write_tiny_checkpoint(tmp_path) / "vocabulary.txt"
+    words.write_bytes(words.read_bytes().replace(b"\n", b"\r\n"))
+    assert load_checkpoint(tmp_path).vocabulary.spellings[-4] == "U.S."
+
+
+@pytest.mark.parametrize("last", ["config.json", "model.safetensors", "vocabulary.txt"])
+def test_a_disk_that_fills_at_any_file_leaves_the_old_checkpoint(tmp_path, monkeypatch, last):
+    def files():
+        return {file.name: file.read_bytes() for file in tmp_path.iterdir()}
+
+    def open_unless_full(path, mode="r", *rest, real=pathlib.Path.open, **others):
+        if last in path.name and "w" in mode:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return real(path, mode, *rest, **others)
+
+    write_tiny_checkpoint(tmp_path)
+    before = files()
+    monkeypatch.setattr(pathlib.Path, "open", open_unless_full)
+    with pytest.raises(pgn.InputError, match=f"Cannot write .*{last}: No space left"):
+        write_tiny_checkpoint(tmp_path, coverage=False)
+    assert files() == before
 
 
 @pytest.mark.parametrize("name", ["nope", "", "/no/such/folder", "tests/typo"])

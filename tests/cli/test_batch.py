@@ -1,12 +1,17 @@
 import csv
+import gzip
 import json
+import shlex
+import signal
+import sys
 
 import pytest
 
 import pgn
 from pgn.cli import batch
+from pgn.io.outputs import locked
 from pgn.runtime.distributed import DistributedContext
-from tests.support import CPU, write_tiny_checkpoint
+from tests.support import CPU, run_cli, write_tiny_checkpoint
 
 TEXTS = [f"The cat sat on mat {number}; a dog, “Zoë”, ran.\nIt met Quill." for number in range(20)]
 
@@ -15,10 +20,10 @@ TEXTS = [f"The cat sat on mat {number}; a dog, “Zoë”, ran.\nIt met Quill." 
 def run(tmp_path):
     model = str(write_tiny_checkpoint(tmp_path / "model"))
 
-    def run(source="in.jsonl", target="out.jsonl", **options):
-        return batch.summarize_file(
-            tmp_path / source, tmp_path / target, "article", model, DistributedContext(CPU), options
-        )
+    def run(source="in.jsonl", target="out.jsonl", traces=None, **options):
+        files, world = (tmp_path / source, tmp_path / target), DistributedContext(CPU)
+        folder = traces and tmp_path / traces
+        return batch.summarize_file(*files, "article", model, world, options, folder)[:2]
 
     return run
 
@@ -79,14 +84,33 @@ def test_csv_as_spreadsheets_save_it(tmp_path, run, encoding, delimiter, above):
 
 def test_a_broken_csv_row_is_an_error_and_not_a_shorter_article(tmp_path, run):
     good = "A cat sat on the mat."
-    (tmp_path / "in.csv").write_text(f'article\n{good} A dog, too.\n"A" cat\n{good}\n"{good}\n')
+    (tmp_path / "in.csv").write_text(f'article\n{good} A dog, too.\n"A" cat\n{good}\n')
     run("in.csv")
-    assert [row.get("error", "")[:22] for row in written(tmp_path)] == [
-        "Line 2 has more cells ",
-        "Lines 3 to 3 have a st",
-        "",
-        "Lines 5 to 5 have a st",
+    errors = [row.get("error", "")[:22] for row in written(tmp_path)]
+    assert errors == ["Line 2 has more cells ", "Line 3 has a stray quo", ""]
+
+
+def test_an_article_may_be_a_list_of_sentences(tmp_path, run, tiny):
+    sentences = TEXTS[0].split("\n")
+    write_rows(tmp_path / "in.jsonl", [{"article": sentences}])
+    run()
+    assert written(tmp_path) == [
+        {"article": sentences, "summary": tiny.summarize(TEXTS[0]).summary}
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("o.jsonl.gz", '{"id": 1'),
+        ("o.CSV.GZ", "\ufeffid,article"),
+        ("o.tsv.gz", "\ufeffid\tarticle"),
+    ],
+)
+def test_the_output_is_what_its_name_says(tmp_path, run, name, start):
+    write_rows(tmp_path / "in.jsonl", [{"id": 1, "article": TEXTS[0]}])
+    run(target=name)
+    assert gzip.decompress((tmp_path / name).read_bytes()).decode().startswith(start)
 
 
 def test_a_cell_in_csv_output_is_never_a_formula(tmp_path, run):
@@ -100,41 +124,108 @@ def test_a_cell_in_csv_output_is_never_a_formula(tmp_path, run):
     assert [cell[:4] for cell in row] == ["' =1", "'@x", "-3.5", "'+Th", "'=ca"]
 
 
-@pytest.mark.parametrize(("options", "rows_redone"), [({}, 9), ({"beam_size": 2}, 20)])
-def test_an_interrupted_run_resumes_if_it_is_the_same_job(
-    tmp_path, run, monkeypatch, options, rows_redone
-):
+@pytest.fixture
+def seen(tmp_path, monkeypatch):
+    """The rows that get summarized. A scheduler's signal comes at the twelfth."""
     write_rows(tmp_path / "in.jsonl", [{"article": text} for text in TEXTS])
-    run(**options)
-    expected, summarized, seen = written(tmp_path), batch._summarized, []
+    summarized, rows = batch._summarized, []
 
     def interrupted_once(*arguments):
         for row in summarized(*arguments):
-            seen.append(row)
-            if len(seen) == 12:
-                raise KeyboardInterrupt
+            rows.append(row)
+            if len(rows) == 12:
+                if signal.getsignal(signal.SIGTERM) is signal.SIG_DFL:
+                    raise KeyboardInterrupt
+                signal.raise_signal(signal.SIGTERM)
             yield row
 
     monkeypatch.setattr(batch, "_summarized", interrupted_once)
+    return rows
+
+
+@pytest.mark.parametrize("tail", ['{"article": "half a ro', '{"article": \0\0\0}\n'])
+def test_a_stopped_run_resumes_with_its_traces(tmp_path, run, seen, tiny, tail):
+    with pytest.raises(KeyboardInterrupt):
+        run(traces="traces")
+    with (tmp_path / "out.jsonl.partial").open("a") as file:
+        file.write(tail)
+    assert run(traces="traces") == (20, 0)
+    assert len(seen) == 21
+    for row, summary in zip(written(tmp_path), tiny.summaries(TEXTS), strict=True):
+        trace = pgn.Trace.from_json((tmp_path / "traces" / row["trace"]).read_bytes())
+        assert (trace.text, trace.summary, row["summary"]) == (row["article"], summary, summary)
+    assert {file.name for file in tmp_path.iterdir()} == {
+        "in.jsonl",
+        "out.jsonl",
+        "model",
+        "traces",
+    }
+    assert len([*(tmp_path / "traces").iterdir()]) == 20
+    with pytest.raises(pgn.InputError, match="already holds traces"):
+        run(traces="traces", beam_size=2)
+
+
+def test_other_options_spare_a_stopped_run_and_a_changed_input_starts_it_again(tmp_path, run, seen):
     with pytest.raises(KeyboardInterrupt):
         run()
-    with (tmp_path / "out.jsonl.partial").open("a") as file:
-        file.write('{"article": "half a ro')
-    assert run(**options) == (20, 0)
-    assert written(tmp_path) == expected
-    assert len(seen) - 12 == rows_redone
-    assert not list(tmp_path.glob("out.jsonl.*"))
+    with pytest.raises(pgn.InputError, match="holds 11 rows of a stopped run"):
+        run(beam_size=2)
+    write_rows(tmp_path / "in.jsonl", [{"article": TEXTS[19]}])
+    run()
+    assert [row["article"] for row in written(tmp_path)] == [TEXTS[19]]
 
 
-def test_a_refused_job_leaves_the_files_as_they_were(tmp_path, run):
-    (tmp_path / "in.csv").write_text("text\nhello")
+@pytest.mark.skipif(sys.platform == "win32", reason="its shell quotes in another way")
+def test_the_command_that_a_stopped_run_prints_resumes_it(tmp_path, run, seen, capsys):
+    files = [tmp_path / "in.jsonl", tmp_path / "my out.jsonl", "--model", tmp_path / "model"]
+    status, _, message = run_cli(capsys, "batch", *files, "--prefix", "The cat's $HOME")
+    program, *arguments = shlex.split(message.partition(": ")[2])
+    assert (status, program) == (130, "pgn")
+    assert run_cli(capsys, *arguments)[0] == 0
+    assert len(seen) == 21
+
+
+def test_the_status_and_the_first_cause_say_when_rows_failed(tmp_path, run, capsys):
+    command = [
+        "batch",
+        tmp_path / "in.jsonl",
+        tmp_path / "out.jsonl",
+        "--model",
+        tmp_path / "model",
+    ]
+    write_rows(tmp_path / "in.jsonl", [{"article": TEXTS[0]}, {"text": TEXTS[1]}])
+    status, _, message = run_cli(capsys, *command)
+    assert (status, message.partition("Row ")[2]) == (0, '2: The row has no text in "article".\n')
+    good = written(tmp_path)
+    assert run_cli(capsys, *command, "--article-column", "body")[0] == 2
+    assert written(tmp_path) == good
+
+
+@pytest.mark.parametrize(
+    ("source", "content", "target", "cause"),
+    [
+        ("in.csv", "article\nhello", "in.csv", "overwrite"),
+        ("out.jsonl.partial", "{}", "out.jsonl", "overwrite"),
+        ("in.csv", "text\nhello", "out.jsonl", "no column"),
+        ("in.csv", "article\n", "out.jsonl", "no rows"),
+        ("in.csv", "article\nOslo", "out.jsonl", "No row .* Row 1: .* too short"),
+        ("in.csv", 'article\na b c d e\n"a b c\nd e f g h\n', "out.jsonl", "line 3 .* unclosed"),
+        ("in.csv", "article\na b c d e", "out.xlsx", "named as a .xlsx"),
+        ("in.csv", "article\na b c d e", "nowhere/out.csv", "no folder"),
+        ("in.csv", "article\na b c d e", "model", "is a folder"),
+    ],
+)
+def test_a_refused_job_leaves_the_files_as_they_were(tmp_path, run, source, content, target, cause):
+    (tmp_path / source).write_text(content)
     (tmp_path / "out.jsonl").write_text("earlier")
-    for arguments, cause in [
-        (("in.csv", "in.csv"), "overwrite"),
-        (("in.csv",), "no column"),
-        (("no.csv",), "Cannot read"),
-    ]:
-        with pytest.raises(pgn.InputError, match=cause):
-            run(*arguments)
-    assert (tmp_path / "in.csv").read_text() == "text\nhello"
-    assert [file.read_text() for file in tmp_path.glob("out*")] == ["earlier"]
+    with pytest.raises(pgn.InputError, match=cause):
+        run(source, target)
+    files = {file.name: file.read_text() for file in tmp_path.iterdir() if file.is_file()}
+    assert files == {source: content, "out.jsonl": "earlier"}
+
+
+def test_a_second_run_cannot_write_the_same_output(tmp_path, run):
+    write_rows(tmp_path / "in.jsonl", [{"article": TEXTS[0]}])
+    with locked(tmp_path / "out.jsonl"), pytest.raises(pgn.InputError, match="Another run"):
+        run()
+    assert run() == (1, 0)

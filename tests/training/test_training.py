@@ -1,12 +1,14 @@
 import hashlib
 import json
 import random
+import shutil
 
 import pytest
 import torch
 
 import pgn
 from pgn.checkpoints.store import load_checkpoint
+from pgn.io.outputs import locked
 from pgn.text.vocabulary import PAD, START, STOP
 from pgn.training import loop, text
 from pgn.training.data.batches import batch_order, make_batch
@@ -14,7 +16,7 @@ from pgn.training.data.corpus import Example, prepare
 from pgn.training.data.references import reference_keys
 from pgn.training.data.splits import Columns, file_split
 from pgn.training.presets import PRESETS
-from tests.support import CPU, VOCABULARY, run_cli, run_in_two_processes
+from tests.support import CPU, FILES, VOCABULARY, run_cli, run_in_two_processes
 
 FILLER = "the cat dog sat ran on mat park big and".split()
 SMALL = {
@@ -147,6 +149,49 @@ def test_training_never_overwrites_another_run_or_model(data, tmp_path):
     assert load_checkpoint(tmp_path / "a").weights_hash == before
 
 
+def test_a_run_knows_its_data_by_content_and_not_by_size_or_place(data, tmp_path):
+    train(data, tmp_path / "a", steps=2)
+    config = tmp_path / "a" / "config.json"
+    config.write_text(config.read_text().replace('"description": "', '"description": "Mine. '))
+    before = {file: file.read_bytes() for file in (tmp_path / "a").glob("[!c]*")}
+    moved = shutil.copytree(data, tmp_path / "moved")
+    assert train(moved, tmp_path / "a", steps=2).config.description.startswith("Mine.")
+    rows = (moved / "train.jsonl").read_text().splitlines()
+    (moved / "train.jsonl").write_text("\n".join(rows[::-1]))  # the vocabulary is the same
+    with pytest.raises(pgn.InputError, match="other settings or data"):
+        train(moved, tmp_path / "a", steps=2)
+    assert {file: file.read_bytes() for file in before} == before
+
+
+def test_a_run_that_version_0_1_started_keeps_its_vocabulary(tmp_path, capsys):
+    release = FILES / "release-0.1"
+    out = shutil.copytree(release / "stopped-text", tmp_path / "run")
+    word = (out / "vocabulary.txt").read_text().split()[-1]
+    (tmp_path / "rows.jsonl").write_text((release / "rows.jsonl").read_text().replace(word, "zebu"))
+    _, *flags = json.loads((release / "runs.json").read_bytes())["text"]["flags"].split()
+    status, _, message = run_cli(capsys, "train", tmp_path / "rows.jsonl", "--out", out, *flags)
+    assert (status, "other settings or data" in message) == (2, True)
+    assert "zebu" not in (out / "vocabulary.txt").read_text()
+
+
+def test_a_run_mends_what_a_kill_between_its_files_left(data, tmp_path):
+    before, log = (
+        train(data, tmp_path / "a", steps=2).weights_hash,
+        tmp_path / "a" / "metrics.jsonl",
+    )
+    logged = log.read_text()
+    log.write_text(f'{logged}{{"step": 3}}\n{{"step": 1, "minu')
+    (tmp_path / "a" / "config.json").unlink()
+    assert train(data, tmp_path / "a", steps=2).weights_hash == before
+    assert log.read_text() == logged
+
+
+def test_a_second_run_cannot_train_into_the_same_folder(data, tmp_path):
+    (tmp_path / "a").mkdir()
+    with locked(tmp_path / "a"), pytest.raises(pgn.InputError, match="Another run"):
+        train(data, tmp_path / "a", steps=2)
+
+
 def test_the_command_trains_for_a_time_and_reports_validation(data, tmp_path, capsys):
     status, _, err = run_cli(
         capsys, "train", data, "--out", tmp_path / "a", "--minutes", "0.005", *FLAGS
@@ -161,7 +206,7 @@ def test_the_command_trains_for_a_time_and_reports_validation(data, tmp_path, ca
 def test_an_output_folder_that_cannot_be_made_is_one_line(data, capsys):
     status, _, err = run_cli(capsys, "train", data, "--out", data / "train.jsonl" / "run")
     assert (status, err.strip().count("\n")) == (2, 0)
-    assert "Cannot use" in err
+    assert "Cannot write" in err
 
 
 def test_two_processes_learn_what_one_does_from_the_same_batches(data, tmp_path):

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pgn.errors import InputError
+from pgn.io.outputs import locked, write_atomically, writing
 from pgn.io.rows import Row, text_field
 from pgn.text.tokenizer import TOKENIZER_VERSION, Token, is_word, key_of, tokenize
 from pgn.text.vocabulary import Vocabulary
@@ -41,6 +42,14 @@ class Corpus:
 
     def __len__(self) -> int:
         return len(self.offsets)
+
+    def hash(self) -> str:
+        """Of the examples themselves, so that the same data may be moved or copied."""
+        digest = hashlib.sha256()
+        with (self.folder / "examples.jsonl").open("rb") as file:
+            while block := file.read(2**20):
+                digest.update(block)
+        return digest.hexdigest()[:16]
 
     def read(self, indices: Iterable[int]) -> list[Example]:
         examples = []
@@ -92,8 +101,11 @@ def prepare(split: Split, columns: Columns, max_source_length: int, cache: Path)
     identity = repr((split.stamp, columns, max_source_length, TOKENIZER_VERSION))
     folder = cache / hashlib.sha256(identity.encode()).hexdigest()[:16]
     if not (folder / "summary.json").exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        _write(split, columns, max_source_length, folder)
+        with writing(cache):
+            folder.mkdir(parents=True, exist_ok=True)
+            with locked(folder, wait=True):  # runs beside each other share the cache
+                if not (folder / "summary.json").exists():
+                    _write(split, columns, max_source_length, folder)
     corpus = Corpus(folder)
     if not len(corpus):
         raise InputError(
@@ -119,8 +131,8 @@ def _write(split: Split, columns: Columns, max_source_length: int, folder: Path)
             out.write(json.dumps(example, separators=(",", ":")).encode() + b"\n")
     (folder / "words.json").write_text(json.dumps(words.ranked()))
     # This comes last, and whole, so a folder that has it is complete.
-    (folder / "summary.partial").write_text(json.dumps({"groups": [*groups], "skipped": skipped}))
-    (folder / "summary.partial").replace(folder / "summary.json")
+    summary = json.dumps({"groups": [*groups], "skipped": skipped})
+    write_atomically(folder / "summary.json", summary.encode())
 
 
 def _example(row: Row, columns: Columns, max_length: int, words: _WordCounts) -> Example | None:

@@ -9,7 +9,7 @@ import torch
 from rich.console import Console
 from rich.progress import track
 
-from pgn.checkpoints.store import write_atomically
+from pgn.io.outputs import locked, write_atomically
 from pgn.models.config import HeadConfig
 from pgn.models.pretrained.head import BackboneOutputs
 from pgn.models.pretrained.losses import TeacherSummary, align
@@ -38,7 +38,8 @@ def fill_cache(
     for start in track(starts, "Running the backbone", console=console, disable=not missing):
         targets, batch = zip(*missing[start : start + _BATCH], strict=True)
         for path, teacher in zip(targets, run_teacher(model, batch, *lengths), strict=True):
-            save_summary(path, teacher)
+            with locked(folder, wait=True):  # runs beside each other share the cache
+                save_summary(path, teacher)
     return paths
 
 

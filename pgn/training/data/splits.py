@@ -13,7 +13,7 @@ from pgn.errors import InputError
 from pgn.io.encodings import decode
 from pgn.io.rows import Row, read_rows
 
-_ENDINGS = (".jsonl", ".jsonl.gz", ".csv", ".csv.gz", ".tsv", ".parquet", ".story")
+_ENDINGS = (".jsonl", ".jsonl.gz", ".csv", ".csv.gz", ".tsv", ".tsv.gz", ".parquet", ".story")
 _HUB_NAME = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?::(\S+))?")
 _HELD_OUT = 20  # one row in this many, where the data has no validation split
 
