@@ -9,6 +9,7 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    SerializeAsAny,
     ValidationError,
     ValidationInfo,
     field_validator,
@@ -43,7 +44,7 @@ class CheckpointConfig(StoredConfig):
     relative_time: float = Field(default=1.0, gt=0)  # of a summary, against pgn-coverage's
     options: Options  # the decoding defaults that the published scores were measured with
     architecture: ArchitectureName = "pointer-generator"
-    model: NetworkConfig
+    model: SerializeAsAny[NetworkConfig]
 
     @field_validator("model", mode="before")
     @classmethod

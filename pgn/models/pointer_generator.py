@@ -5,8 +5,9 @@
     coverage     (10)                PointerGenerator.attend
     vocabulary   (3), (4)            PointerGenerator.predict
     gate         (8)                 PointerGenerator.predict
-    mixture      (9)                 mixture
+    mixture      (5), (9)            mixture; in log space, negative_log_likelihood
     losses       (6), (12), (13)     negative_log_likelihood, coverage_loss, PointerGenerator.losses
+    their mean   (7)                 mean_over_steps
 
 The numbers are the paper's. One network is all three of its models: `config.pointer` adds the gate
 to the attention baseline, and `config.coverage` adds coverage. What we added is in extensions.py.
@@ -192,6 +193,7 @@ class PointerGenerator(Network):
     ) -> Decoded:
         # (3)  h*_t = sum_i a_ti h_i
         context = memory.weighted_sum(log_a.exp())
+        # Logits, so that training can stay in log space. `step` takes the softmax and the sigmoid.
         # (4)  P_vocab = softmax(V'(V [s_t, h*_t] + b) + b')
         vocabulary_logits = self.V_prime(self.project(torch.cat([s, context], -1)))
         if self.gate is None:
@@ -263,7 +265,9 @@ def negative_log_likelihood(decoded: Decoded, source: SourceIds, target: StepIds
     size = log_vocab.size(-1)
     log_vocab = log_vocab.gather(-1, known(target, size)[..., None])[..., 0].float()
     if decoded.gate_logit is None:
-        return -log_vocab  # (5): the baseline can only learn to say [UNK]
+        # (5)  P(w) = P_vocab(w), so for an OOV word the baseline can only learn to say [UNK]
+        return -log_vocab
+    # (9)  log P(w) = log(exp(generated) + exp(copied))
     generated = logsigmoid(decoded.gate_logit) + log_vocab.masked_fill(target >= size, LOG_ZERO)
     copied = logsigmoid(-decoded.gate_logit) + log_p_copy(decoded.log_attention, source, target)
     return -torch.logaddexp(generated, copied)
@@ -279,3 +283,9 @@ def coverage_loss(a: StepsBySource) -> StepScores:
     # (12) covloss_t = sum_i min(a_ti, c_ti)
     c = pad(a[:, :-1].cumsum(1), (0, 0, 1, 0))
     return torch.minimum(a, c).sum(-1)
+
+
+def mean_over_steps(loss: StepScores, target: StepIds) -> Tensor:
+    """The paper takes each summary's own mean. Here every token of a batch weighs the same."""
+    # (7)  loss = 1/T sum_t loss_t
+    return loss[target != PAD].mean()

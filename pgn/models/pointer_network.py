@@ -2,6 +2,9 @@
 
 The network reads any number of vectors and points at them one after another. What the vectors stand
 for, words or points in a plane, is up to the model that holds it.
+
+The paper's one equation is in `PointerNetwork.point`. The names here are See et al.'s, whose
+`Attention` it shares: the paper's e_j, d_i, W_1 and W_2 are h, s, W_h and W_s.
 """
 
 from typing import NamedTuple
@@ -60,10 +63,9 @@ class PointerNetwork(nn.Module):
         allowed: Bool[Tensor, "batch _ choices"],
         bonus: Choices | None = None,
     ) -> Choices:
-        """log P(y_t = i) = log softmax(u_t)_i, where u_ti = v . tanh(W_1 h_i + W_2 s_t).
-
-        `bonus` is ours: a model's own term for each choice, added to u_ti.
-        """
+        """Log-probabilities. `bonus` is ours: a model's own term for each choice, added to u."""
+        # u_ij = v . tanh(W_1 e_j + W_2 d_i)
         queries = self.attention.W_s(s).unbind(1)
         u = torch.stack([self.attention(state.keys, query, None) for query in queries], 1)
+        # p(C_i | C_1, ..., C_i-1, P) = softmax(u_i)
         return masked_log_softmax(u if bonus is None else u + bonus, allowed)

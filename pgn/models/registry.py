@@ -6,7 +6,7 @@ A network is named here and not imported, so that reading a config needs no torc
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
-from pgn.models.config import HeadConfig, ModelConfig, NetworkConfig
+from pgn.models.config import NetworkConfig
 
 if TYPE_CHECKING:
     from pgn.models.network import Network
@@ -14,18 +14,24 @@ if TYPE_CHECKING:
 
 class Architecture(NamedTuple):
     path: str  # "module:Class"
-    config: type[NetworkConfig] = ModelConfig
+    config_path: str = "pgn.models.config:ModelConfig"
     can_generate: bool = True  # if not, it has no gate, and learns only words that it can copy
 
     @property
     def network(self) -> type["Network"]:
         return resolve_name(self.path)
 
+    @property
+    def config(self) -> type[NetworkConfig]:
+        return resolve_name(self.config_path)
+
 
 ARCHITECTURES = {
     "pointer-generator": Architecture("pgn.models.extensions:ExtendedPointerGenerator"),
     "pointer-network": Architecture("pgn.models.word_pointer:WordPointer", can_generate=False),
-    "pointer-head": Architecture("pgn.models.pretrained.pointer:PretrainedPointer", HeadConfig),
+    "pointer-head": Architecture(
+        "pgn.models.pretrained.pointer:PretrainedPointer", "pgn.models.config:HeadConfig"
+    ),
 }
 
 

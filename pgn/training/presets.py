@@ -2,7 +2,16 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, PositiveFloat, PositiveInt, field_serializer, model_validator
+from pydantic import (
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    SerializeAsAny,
+    ValidationInfo,
+    field_serializer,
+    field_validator,
+    model_validator,
+)
 
 from pgn.checkpoints.config import ArchitectureName
 from pgn.models.config import ModelConfig
@@ -38,7 +47,7 @@ class Recipe(Schedule):
 
     description: str = ""
     architecture: ArchitectureName = "pointer-generator"
-    model: ModelConfig = ModelConfig()
+    model: SerializeAsAny[ModelConfig] = ModelConfig()
     options: Options = Options()
 
     steps: PositiveInt | None = 230_000
@@ -62,6 +71,15 @@ class Recipe(Schedule):
     validation_size: PositiveInt = 600
     seed: int = Field(default=0, ge=0)
 
+    @field_validator("model", mode="before")
+    @classmethod
+    def _read_model(cls, value: Any, info: ValidationInfo) -> Any:
+        """An architecture may add settings of its own to `ModelConfig`'s."""
+        name = info.data.get("architecture", "pointer-generator")
+        if not issubclass(config := ARCHITECTURES[name].config, ModelConfig):
+            raise ValueError(f"{name} has presets of its own")
+        return config.model_validate(value)
+
     @field_serializer("options")
     def _dump_options(self, options: Options) -> dict[str, Any]:
         """Those that came later stay out while they have their defaults."""
@@ -71,8 +89,6 @@ class Recipe(Schedule):
     @model_validator(mode="after")
     def _check(self) -> "Recipe":
         architecture = ARCHITECTURES[self.architecture]
-        if not isinstance(self.model, architecture.config):
-            raise ValueError(f"architecture: {self.architecture} has presets of its own")
         if not architecture.can_generate and (self.model.coverage or not self.model.pointer):
             raise ValueError("model: a Pointer Network needs its pointer, and has no coverage")
         if self.reward and not (self.architecture == "pointer-generator" and self.model.pointer):

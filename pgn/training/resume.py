@@ -23,7 +23,10 @@ class Position:
 
 
 def other_run(folder: Path) -> InputError:
-    return InputError(f"{folder} holds a run with other settings or data: choose another --out.")
+    return InputError(
+        f"{folder} holds a run with other settings or data:"
+        " choose another --out, with --init to go on from this one."
+    )
 
 
 def save_position(

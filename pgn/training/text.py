@@ -16,6 +16,7 @@ from pgn.errors import InputError
 from pgn.io.outputs import writing
 from pgn.models.extensions import ExtendedPointerGenerator
 from pgn.models.network import LossWeights, Network
+from pgn.models.pointer_generator import mean_over_steps
 from pgn.models.registry import ARCHITECTURES
 from pgn.runtime.devices import choose_device, has_bfloat16
 from pgn.runtime.distributed import distributed_context
@@ -109,12 +110,12 @@ class TextTask(Task):
             # On the bare model: the processes average this gradient together with the next.
             bare = cast(ExtendedPointerGenerator, self.model)  # the recipe has checked
             (reward.weight * policy_loss(bare, examples, self.vocabulary, reward)).backward()
-        total, likelihood, _, tokens = self.sums(model, examples)
-        (total / tokens).backward()
-        return (likelihood / tokens).item()
+        (total, likelihood, _), _ = self.means(model, examples)
+        total.backward()
+        return likelihood.item()
 
-    def sums(self, model: nn.Module, examples: list[Example]) -> Tensor:
-        """Each of the `Losses` summed over the target tokens, and then the number of those."""
+    def means(self, model: nn.Module, examples: list[Example]) -> tuple[Tensor, Tensor]:
+        """The mean of each of the `Losses` over the target tokens, and the number of those."""
         recipe, device = self.recipe, self.world.device
         if not ARCHITECTURES[recipe.architecture].can_generate:
             examples = [copyable_only(example) for example in examples]
@@ -124,17 +125,17 @@ class TextTask(Task):
             output = model(batch.source, batch.previous)
         weights = LossWeights(recipe.coverage_weight, recipe.vocabulary_weight)
         losses = self.model.losses(output, batch.source.ids, batch.target, weights)
-        real = batch.target != PAD
-        return torch.stack([(part * real).sum() for part in (*losses, real)])
+        means = [mean_over_steps(loss, batch.target) for loss in losses]
+        return torch.stack(means), (batch.target != PAD).sum()
 
     def validate(self, step: int) -> dict[str, float]:
         """The losses per token on the first validation rows."""
         world, size = self.world, self.recipe.batch_size
-        count = min(len(self.validation), self.recipe.validation_size)
-        rows = range(world.rank, count, world.size)
+        rows = range(world.rank, min(len(self.validation), self.recipe.validation_size), world.size)
         sums = torch.zeros(4, device=world.device)
         for start in range(0, len(rows), size):
-            sums += self.sums(self.model, self.validation.read(rows[start : start + size]))
+            means, count = self.means(self.model, self.validation.read(rows[start : start + size]))
+            sums += torch.stack([*means * count, count])
         _, likelihood, coverage, tokens = world.total(*sums.tolist())
         return {
             "articles": step * size * world.size,
@@ -163,13 +164,21 @@ def _continued_model(checkpoint: Checkpoint, recipe: Recipe) -> Network:
     """The recipe's kind of network at a checkpoint's sizes, with each layer that the two share."""
     changes = recipe.model.model_dump(include={"pointer", "coverage", "dropout"})
     config = checkpoint.config.model.model_copy(update=changes)
-    model = ARCHITECTURES[recipe.architecture].network(config)
+    architecture, theirs = ARCHITECTURES[recipe.architecture], checkpoint.config.architecture
+    misfit = InputError(
+        f"A {recipe.architecture} cannot start from a {theirs}: add --set architecture={theirs}."
+    )
+    if type(config) is not architecture.config:
+        raise misfit
+    model = architecture.network(config)
 
     def layer(name: str) -> str:
         return name.removeprefix("network.").removeprefix("encoder.")
 
     stored = {layer(name): value for name, value in checkpoint.model.state_dict().items()}
-    model.load_state_dict(
-        {name: stored.get(layer(name), value) for name, value in model.state_dict().items()}
-    )
+    shared = {name: stored.get(layer(name), value) for name, value in model.state_dict().items()}
+    try:
+        model.load_state_dict(shared)
+    except RuntimeError:  # a layer of the same name has another shape
+        raise misfit from None
     return model

@@ -8,6 +8,7 @@ from types import ModuleType
 import pytest
 
 import pgn
+from pgn.checkpoints.config import read_config
 from pgn.models.registry import ARCHITECTURES, Architecture
 from tests.support import ROOT, assert_same_trace, run_cli
 
@@ -38,7 +39,15 @@ def test_the_toy_trains_saves_loads_decodes_and_shows(tmp_path, capsys):
     ]
     (tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
     settings = ["architecture=toy", "model.vocabulary_size=11", "warmup_steps=0", "bfloat16=false"]
+    settings.append("model.temperature=0.9")
     flags = ["--out", tmp_path / "toy", "--steps=60", *(f"--set={each}" for each in settings)]
+    assert run_cli(capsys, "train", tmp_path / "rows.jsonl", *flags)[0] == 0
+
+    assert read_config(tmp_path / "toy").model.temperature == 0.9
+    flags = ["--init", tmp_path / "toy", "--out", tmp_path / "next", "--steps=1"]
+    status, _, error = run_cli(capsys, "train", tmp_path / "rows.jsonl", *flags)
+    assert (status, "add --set architecture=toy" in error) == (2, True)
+    flags.append("--set=architecture=toy")
     assert run_cli(capsys, "train", tmp_path / "rows.jsonl", *flags)[0] == 0
 
     text, model = "Crowds cheered. Mayor Quillaby won. Rain fell.", pgn.load(tmp_path / "toy")

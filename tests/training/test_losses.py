@@ -4,9 +4,7 @@ The derivations go one unpadded example and one word at a time, in plain probabi
 """
 
 import copy
-from types import SimpleNamespace
 
-import numpy as np
 import pytest
 import torch
 
@@ -37,6 +35,11 @@ EXAMPLES = [
 ]
 
 
+class Rows(list):
+    def read(self, rows):
+        return [self[row] for row in rows]
+
+
 class TwoExamples(TextTask):
     def batches(self):
         return [[0, 1]] * 9
@@ -46,7 +49,7 @@ class TwoExamples(TextTask):
 
 
 def text_task(model, **changes):
-    corpus = SimpleNamespace(read=lambda rows: [EXAMPLES[row] for row in rows])
+    corpus = Rows(EXAMPLES)
     recipe = Recipe(model=model.config).updated(changes)
     return TwoExamples(recipe, model, ALONE, StoredConfig(), VOCABULARY, corpus, corpus)
 
@@ -108,10 +111,17 @@ def test_a_pointer_generators_step(has_coverage, settings, weights):
     model = tiny_model(coverage=has_coverage, **ADDITIONS)
     task, terms = text_task(model, **settings), text_terms(model)
     expected = terms @ terms.new_tensor(weights)
-    *sums, tokens = task.sums(model, EXAMPLES).tolist()
-    assert np.divide(sums, tokens) == pytest.approx([expected.item(), *terms[:2].tolist()], 1e-4)
+    means, _ = task.means(model, EXAMPLES)
+    assert means.tolist() == pytest.approx([expected.item(), *terms[:2].tolist()], 1e-4)
     assert task.backward(model, [0, 1]) == pytest.approx(terms[0].item(), 1e-4)
     assert_left_on_the_weights(gradient_of(expected, model), model)
+
+
+def test_validation_weighs_each_token_the_same_however_they_are_batched():
+    model = tiny_model(coverage=True)
+    figures = TextTask.validate(text_task(model, batch_size=1), 0)
+    found = [figures["validation_loss"], figures["validation_coverage_loss"]]
+    assert found == pytest.approx(text_terms(model)[:2].tolist(), 1e-4)
 
 
 def test_a_pointer_networks_step_leaves_out_the_words_that_it_cannot_copy():
