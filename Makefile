@@ -9,7 +9,7 @@ CHECK_PYTHON := -c 'import platform, sys; \
 		None if (3, 10) <= sys.version_info[:2] <= (3, 14) else \
 		"pgn needs Python 3.10 to 3.14: name one, as in make run PYTHON=python3.12")'
 
-.PHONY: run test lint bench install
+.PHONY: run test lint bench install browser
 # An environment that a wrong Python made is made again.
 ifneq ($(shell $(BIN)/python $(CHECK_PYTHON) 2>/dev/null && echo usable),usable)
 .PHONY: .venv/pyvenv.cfg
@@ -19,7 +19,7 @@ run: .venv/run.stamp
 	$(BIN)/pgn serve --open
 
 # One thread for each worker, or they would fight over the cores.
-test: .venv/dev.stamp
+test: browser
 	npm test
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=2 --dist=loadfile
 
@@ -30,12 +30,17 @@ lint: install
 	$(BIN)/lint-imports --no-cache
 	npm run lint
 
-bench: .venv/dev.stamp
+bench: browser
 	$(BIN)/pgn bench
 	$(BIN)/python -m benchmarks.run
 	$(BIN)/python -m benchmarks.hosting
 
 install: .venv/dev.stamp node_modules/.package-lock.json
+
+browser: .venv/dev.stamp
+	@command -v chromium || command -v chromium-browser || command -v google-chrome \
+		|| $(BIN)/playwright install chromium \
+		|| echo "Chromium could not be installed, so the browser tests will be skipped."
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci
@@ -50,7 +55,4 @@ node_modules/.package-lock.json: package-lock.json
 
 .venv/dev.stamp: pyproject.toml constraints.txt .venv/pyvenv.cfg
 	$(BIN)/python -m pip install -c constraints.txt -e ".[dev]"
-	command -v chromium || command -v chromium-browser || command -v google-chrome \
-		|| $(BIN)/playwright install chromium \
-		|| echo "Chromium could not be installed, so the browser tests will be skipped."
 	touch $@ .venv/run.stamp

@@ -58,6 +58,6 @@ def _flag(name: str) -> inspect.Parameter:
 
 def _parse_range(text: str) -> tuple[int, int]:
     start, _, end = text.partition(":")
-    if not (start.isdecimal() and end.isdecimal()):
-        raise InputError(f'--hide takes START:END, as in 120:180, not "{text}".')
+    if not all(part.isdecimal() and len(part) < 10 for part in (start, end)):
+        raise InputError(f'--hide takes START:END, as in 120:180, not "{text:.40}".')
     return int(start), int(end)

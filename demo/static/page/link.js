@@ -8,6 +8,12 @@ export const LONGEST_LINK = 16_000;
 
 const DAMAGED = "This link is damaged, perhaps cut short, so it was not opened.";
 
+// Whatever reads the state goes down through it by recursion.
+const DEEPEST = 8;
+const isShallow = (value, depth) =>
+  !(value instanceof Object) ||
+  (depth > 0 && Object.values(value).every((part) => isShallow(part, depth - 1)));
+
 export class LinkError extends Error {}
 
 export const isLink = (fragment) => /^#v\d+\./.test(fragment);
@@ -45,7 +51,8 @@ export async function fromFragment(fragment, mostCharacters) {
   } catch {
     throw new LinkError(DAMAGED);
   }
-  if (!fields.every(([field, value]) => isValid(field, value))) throw new LinkError(DAMAGED);
+  const isSound = ([field, value]) => isShallow(value, DEEPEST) && isValid(field, value);
+  if (!fields.every(isSound)) throw new LinkError(DAMAGED);
   if (fields.some(([, value]) => JSON.stringify(value).length > mostCharacters)) throw tooLarge;
   return Object.fromEntries(fields);
 }
