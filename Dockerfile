@@ -1,10 +1,11 @@
-# The server, on a CPU. docs/hosting.md has the commands.
+# The server. docs/hosting.md has the commands.
 FROM python:3.12-slim
 
 WORKDIR /app
 COPY requirements.txt constraints.txt ./
-# torch's own CPU build first, since the usual one brings gigabytes of CUDA.
-RUN pip install --no-cache-dir -c constraints.txt --no-deps torch --index-url https://download.pytorch.org/whl/cpu \
+# An index of torch's CPU builds, if given, spares the image gigabytes of CUDA.
+ARG TORCH_INDEX
+RUN pip install --no-cache-dir -c constraints.txt --no-deps torch ${TORCH_INDEX:+--index-url $TORCH_INDEX} \
     && pip install --no-cache-dir -c constraints.txt -r requirements.txt
 
 COPY app.py ./
