@@ -6,15 +6,17 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from pgn.checking.download import DEFAULT_CHECKER
 from pgn.checkpoints.catalogue import DEFAULT_MODEL, bundled_models
 from pgn.errors import InputError
 from pgn.text.checks import check_text
 from pgn.trace import Trace
 
 if TYPE_CHECKING:
+    from pgn.checking.report import Report
     from pgn.summarizer import Summarizer
 
-__all__ = ["InputError", "Trace", "explain", "load", "summarize"]
+__all__ = ["InputError", "Trace", "check", "explain", "load", "summarize"]
 __version__ = "0.1.0"
 
 _locks: dict[tuple[str, str], threading.Lock] = {}
@@ -49,6 +51,18 @@ def explain(
     """Trace a given summary, as text or token ids, as though the model had written it."""
     check_text(text)
     return load(model, device).explain(text, summary, **options)
+
+
+def check(
+    text: str, summary: str, model: str | Path | None = DEFAULT_CHECKER, device: str = "auto"
+) -> "Report":
+    """Say whether each claim in a summary is true to its article. docs/check.md has the fields.
+
+    `model` is an entailment model. With None, only strings are compared, and there are no verdicts.
+    """
+    from pgn.checking.checker import check_summary
+
+    return check_summary(text, summary, model, device)
 
 
 def load_shared(model: str, device: str) -> "Summarizer":

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from pgn.cli import benchmarking, evaluating, points, serving, summarizing, training
+from pgn.cli import benchmarking, checking, evaluating, points, serving, summarizing, training
 from pgn.errors import InputError
 from pgn.runtime.environment import mend_environment
 from pgn.viz.terminal import note
@@ -18,6 +18,7 @@ app = typer.Typer(
 for command in (
     summarizing.summarize,
     summarizing.explain,
+    checking.check,
     summarizing.batch,
     points.points,
     serving.models,

@@ -24,6 +24,9 @@ def evaluate(
     compare: Annotated[
         list[str] | None, Option(metavar="FIELD", help="A field with another system's summaries.")
     ] = None,
+    faithfulness: Annotated[
+        bool, Option("--faithfulness", help="Also run Check on each system's sentences.")
+    ] = False,
     as_json: Annotated[bool, Option("--json", help="Print the figures as JSON.")] = False,
     article_column: ArticleColumn = "article",
     summary_column: SummaryColumn = "highlights",
@@ -41,12 +44,15 @@ def evaluate(
     A model of points is scored against true answers, on seeded instances if there is no file.
     """
     if is_model_of_points(model):
+        if faithfulness:
+            raise InputError("--faithfulness is for summarizers.")
         return evaluate_points(file, model, sizes or [], limit, shortest, as_json, device, options)
     if sizes or shortest is not None:
         raise InputError("--points, --shortest and --likeliest are for the models hull and tsp.")
     if file is None:
         raise InputError("A summarizer is scored on a FILE of articles and references: give one.")
 
+    from pgn.checking.entailment import load_entailment
     from pgn.evaluation.report import format_report, make_report
     from pgn.evaluation.run import score_file
     from pgn.runtime.devices import choose_device
@@ -54,7 +60,8 @@ def evaluate(
 
     columns = (article_column, summary_column)
     with distributed_context(choose_device(device)) as world:
-        scores = score_file(file, columns, compare or [], limit, model, world, options)
+        judge = load_entailment(device=str(world.device)) if faithfulness else None
+        scores = score_file(file, columns, compare or [], limit, model, world, options, judge)
     if not world.leads:
         return
     if scores.skipped:

@@ -39,6 +39,7 @@ _WRITERS = {
 
 
 ArticleFile = Annotated[str, Argument(help="The article's file, or - for standard input.")]
+SummaryFile = Annotated[str, Argument(help="The summary's file, or - for standard input.")]
 OutputFormat = Annotated[
     Format, Option("--format", help="json is the whole trace; heatmap is the attention as SVG.")
 ]
@@ -60,7 +61,7 @@ def summarize(
 @with_decoding_flags
 def explain(
     article_file: ArticleFile,
-    summary_file: Annotated[str, Argument(help="The summary's file, or - for standard input.")],
+    summary_file: SummaryFile,
     model: Model = DEFAULT_MODEL,
     output: OutputFormat = Format.TEXT,
     device: Device = "auto",
@@ -70,9 +71,7 @@ def explain(
     """Show which words of a given summary the model would copy, and which have no support."""
     from pgn.checking.findings import find_problems
 
-    if article_file == summary_file == "-":
-        raise InputError("Only one of the two files can be standard input.")
-    trace = pgn.explain(_read(article_file), _read(summary_file), model, device=device, **options)
+    trace = pgn.explain(*read_both(article_file, summary_file), model, device=device, **options)
     _print(trace, output, with_findings=True)
     # They are part of the result, unless that would spoil a file format.
     report = print if output is Format.TEXT else note
@@ -104,6 +103,12 @@ def batch(
     if world.leads:
         errors = f'; {totals.failed:,} have an "error"' if totals.failed else ""
         note(f"Wrote {totals.rows:,} rows to {target}{errors}. {totals.first_failure}".strip())
+
+
+def read_both(article_file: str, summary_file: str) -> tuple[str, str]:
+    if article_file == summary_file == "-":
+        raise InputError("Only one of the two files can be standard input.")
+    return _read(article_file), _read(summary_file)
 
 
 def _read(file: str) -> str:

@@ -10,7 +10,9 @@ from rich.console import Console
 from rich.progress import track
 
 import pgn
+from pgn.checking.checker import Judge
 from pgn.errors import InputError
+from pgn.evaluation.faithfulness import faithfulness
 from pgn.evaluation.rouge import rouge
 from pgn.evaluation.statistics import Counts, gate_statistics, sentences_of, text_statistics
 from pgn.io.rows import Row, read_rows, with_texts
@@ -45,6 +47,7 @@ def score_file(
     model: str,
     world: DistributedContext,
     options: dict[str, Any],
+    judge: Judge | None = None,
 ) -> Scores:
     """The processes share the rows, and each ends with all of the scores."""
     article, reference = columns
@@ -62,7 +65,11 @@ def score_file(
     def score(rows: list[Row]) -> Iterator[_RowScores | None]:
         traces = summarizer.summarize_each([row[article] for row in rows], **options)
         for trace, row in zip(traces, rows, strict=True):
-            yield _score_row(trace, row, reference, others) if isinstance(trace, Trace) else None
+            yield (
+                None
+                if isinstance(trace, InputError)
+                else _score_row(trace, row, reference, others, judge)
+            )
 
     console = Console(stderr=True)
     is_quiet = not (console.is_terminal and world.leads)
@@ -80,12 +87,17 @@ def score_file(
     return scores
 
 
-def _score_row(trace: Trace, row: Row, reference: str, others: Sequence[str]) -> _RowScores:
+def _score_row(
+    trace: Trace, row: Row, reference: str, others: Sequence[str], judge: Judge | None
+) -> _RowScores:
     sentences = sentences_of(trace.text)
     summaries = {trace.model: trace.summary, LEAD: lead(trace.text)}
     summaries |= {name: row[name] for name in others}
     counts = {name: text_statistics(sentences, summary) for name, summary in summaries.items()}
     counts[trace.model] |= gate_statistics(trace)
+    if judge:
+        for name, supported in faithfulness(trace.text, summaries, judge).items():
+            counts[name] |= supported
     rouges = {name: rouge(row[reference], summary) for name, summary in summaries.items()}
     return _RowScores(rouges, counts, str(row.get("publisher", "")))
 
