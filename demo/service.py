@@ -4,6 +4,8 @@ import hashlib
 from typing import Any
 
 from pgn import InputError, Trace, __version__
+from pgn.checking.inputs import prepare_inputs
+from pgn.checking.report import Report
 from pgn.checkpoints.config import CONFIG_FILE
 from pgn.options import Options
 from pgn.text.checks import check_text
@@ -11,6 +13,7 @@ from pgn.text.cleaning import clean
 from pgn.text.sentences import sentence_spans
 
 from .controls import PAGE_OPTIONS
+from .serving.checker import OfferedChecker
 from .serving.dispatch import Dispatcher
 from .serving.models import OfferedModel
 from .serving.settings import Settings
@@ -23,6 +26,7 @@ _MAX_REFERENCE = 5_000
 class Service:
     def __init__(self, settings: Settings) -> None:
         self._dispatcher = Dispatcher(settings)
+        self.checker = OfferedChecker(settings)
         self.models = self._dispatcher.models
         self.default_model = next(iter(self.models))
         self.local_device = self._dispatcher.local_device
@@ -35,6 +39,11 @@ class Service:
         if not isinstance(summary, list):
             check_text(summary, "summary")
         return _trace(*self._dispatcher.run([self._task(text, model, options, summary)]))
+
+    def check(self, text: Any, summary: Any) -> Report:
+        *_, report = self.checker.check(prepare_inputs(text, summary))
+        assert isinstance(report, Report)
+        return report
 
     def at_start(self, task: Task) -> Trace:
         """For the results that the page opens with."""
@@ -98,7 +107,7 @@ class Service:
 
     def edition(self) -> str:
         """Changes with the version or the weights, so that a browser drops its old results."""
-        digest = hashlib.sha256(__version__.encode())
+        digest = hashlib.sha256(f"{__version__} {self.checker.name}".encode())
         for model in self.models.values():
             for file in sorted(model.folder.glob("*")):
                 if file.name in (CONFIG_FILE, "model.safetensors"):

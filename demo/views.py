@@ -3,7 +3,7 @@
 from typing import Any
 
 from pgn import Trace
-from pgn.checking.findings import find_problems, mark_words
+from pgn.checking.findings import find_leaps, find_problems, mark_words
 from pgn.checkpoints.config import CheckpointConfig
 from pgn.viz.latex import to_latex
 from pgn.viz.svg import summary_svg
@@ -25,6 +25,7 @@ def inspector_view(
         "trace": trace.model_dump(mode="json"),
         # Written now, so that saving one needs no server.
         "files": {"svg": summary_svg(trace), "latex": to_latex(trace), "csv": to_csv(trace)},
+        "leaps": _leaps(trace),
         "gateNote": config and _gate_note(trace.model, config),
         "lacks": {"decoding": "Nothing runs here."},
     }
@@ -57,6 +58,7 @@ def comparison_row(trace: Trace, config: CheckpointConfig, reference: str) -> Vi
     return {
         "trace": trace.model_dump(mode="json", exclude={"tokens": {"__all__": {"candidates"}}}),
         "marks": mark_words(trace),
+        "leaps": _leaps(trace),
         "title": trace.model,
         "note": f"{config.description} {trained} for {config.training_minutes:.0f} minutes.",
         "rouge": rouge(reference, trace.summary) if reference else None,
@@ -85,6 +87,10 @@ def model_note(
         "download": download_megabytes,
         "defaults": config.options.model_dump(mode="json"),
     }
+
+
+def _leaps(trace: Trace) -> list[View]:
+    return [{"step": leap.steps.start, "message": leap.message} for leap in find_leaps(trace)]
 
 
 def _gate_note(name: str, config: CheckpointConfig) -> str | None:

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 
 from pgn import InputError
+from pgn.checking.download import DEFAULT_CHECKER
 
 _SWITCH = {"": False, "0": False, "false": False, "1": True, "true": True}
 
@@ -16,6 +17,7 @@ class Settings:
     max_cost: int = 1_000  # see costs.py
     is_space: bool = False
     is_zero_gpu: bool = False
+    checker: str | None = None  # the entailment model
 
 
 def read_settings(device: str) -> Settings:
@@ -27,6 +29,7 @@ def read_settings(device: str) -> Settings:
     if not (max_cost.isdecimal() and int(max_cost)):
         raise InputError("PGN_MAX_COST must be a whole number above 0.")
     is_zero_gpu = os.environ.get("SPACES_ZERO_GPU") == "true"
+    checker = os.environ.get("PGN_CHECKER", "").strip() or DEFAULT_CHECKER
     return Settings(
         device,
         tuple(filter(None, models)),
@@ -35,4 +38,5 @@ def read_settings(device: str) -> Settings:
         int(max_cost),
         is_space="SPACE_ID" in os.environ,
         is_zero_gpu=is_zero_gpu,
+        checker=None if checker.lower() == "off" else checker,
     )

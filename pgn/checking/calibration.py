@@ -61,3 +61,12 @@ def support(reading: Reading) -> float:
     weights = stored()["weights"]
     logit = sum(weights[name] * value for name, value in reading.features.items())
     return 1 / (1 + math.exp(-logit))
+
+
+def error_rates() -> dict[str, float]:
+    """Against people's judgements, on claims that set no weight."""
+    sets = [stored()["measured"][name] for name in ("cnndm", "xsum")]
+    true, passed, false, caught = (
+        sum(counts[name] for counts in sets) for name in ("true", "passed", "false", "caught")
+    )
+    return {"claims": true + false, "missed": 1 - caught / false, "flagged": 1 - passed / true}

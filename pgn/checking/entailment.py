@@ -12,6 +12,7 @@ from pgn.checking.download import DEFAULT_CHECKER, download
 from pgn.errors import InputError
 from pgn.models.pretrained.download import fetch
 from pgn.runtime.devices import choose_device, has_bfloat16
+from pgn.runtime.turns import alone_on_mps, pause
 
 _MOST_TOKENS = 500
 
@@ -43,11 +44,13 @@ class EntailmentModel:
             ) from None
         if name == DEFAULT_CHECKER:
             remember_positions(network)
-        self._network = network.eval().to(self.device)
-        self._turn = threading.Lock()  # neither the tokenizer nor MPS can serve two threads
+        with alone_on_mps():
+            self._network = network.eval().to(self.device)
+        self._turn = threading.Lock()  # the tokenizer cannot serve two threads
 
     def infer(self, premise: str, claim: str) -> Inference:
-        with self._turn, torch.inference_mode():
+        pause()
+        with self._turn, alone_on_mps(), torch.inference_mode():
             pair = self._tokenizer(premise, claim, truncation=True, max_length=_MOST_TOKENS)
             inputs = {key: torch.tensor([ids], device=self.device) for key, ids in pair.items()}
             logits = self._network(**inputs).logits[0].cpu().double()

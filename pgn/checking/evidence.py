@@ -33,7 +33,6 @@ class Passage:
         self.text = text
         self.tokens = tokenize(text)
         self.keys = [DASH if token.key == "-" else token.key for token in self.tokens]
-        self.numbers = find_numbers(text)
         self.sentences = list(_sentence_ranges(self.tokens))
 
     def span(self, tokens: range) -> tuple[int, int]:
@@ -49,6 +48,10 @@ class Passage:
     def numbers_in(self, tokens: range) -> list[Number]:
         first, last = (bisect_left(self.numbers, (edge,)) for edge in self.span(tokens))
         return self.numbers[first:last]
+
+    @cached_property
+    def numbers(self) -> list[Number]:
+        return find_numbers(self.text)
 
     @cached_property
     def terms(self) -> dict[str, list[int]]:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 from pgn.checking.claims import Statement, split_claims
 from pgn.checking.evidence import Passage
 from pgn.errors import InputError
+from pgn.text.addresses import is_address
 from pgn.text.checks import check_text
-from pgn.text.cleaning import clean, is_url
+from pgn.text.cleaning import clean
 from pgn.text.lexicon import looks_english
 from pgn.text.limits import MIN_WORDS
 from pgn.text.tokenizer import is_word, tokenize
@@ -46,7 +47,7 @@ def read_article(raw: str) -> Passage:
     text = check_text(clean(check_text(raw)).text)
     if not text:
         raise InputError("The article is empty: give the text to check the summary against.")
-    if is_url(text):
+    if is_address(text):
         raise InputError("That is a link, and pgn never fetches one: paste the article's text.")
     article = Passage(text)
     if sum(map(is_word, article.keys)) < MIN_WORDS:

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.browser.driving import launch_chromium, running_app, visit
+from tests.judges import write_judge
 
 expect.set_options(timeout=30_000)
 
@@ -28,13 +29,19 @@ def uploads(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def judge(tmp_path_factory):
+    return write_judge(tmp_path_factory.mktemp("models") / "judge", "contradiction")
+
+
+@pytest.fixture(scope="session")
 def app_log(tmp_path_factory):
     return tmp_path_factory.mktemp("log") / "app.log"
 
 
 @pytest.fixture(scope="session")
-def app_url(uploads, app_log):
-    with app_log.open("w") as log, running_app(log, GRADIO_TEMP_DIR=str(uploads)) as url:
+def app_url(uploads, app_log, judge):
+    variables = {"GRADIO_TEMP_DIR": str(uploads), "PGN_CHECKER": str(judge)}
+    with app_log.open("w") as log, running_app(log, **variables) as url:
         yield url
 
 

@@ -61,7 +61,7 @@ def running_app(log=None, **variables):
 def started_app(log=None, **variables):
     port = free_port()
     address = {"GRADIO_SERVER_NAME": "127.0.0.1", "GRADIO_SERVER_PORT": str(port)}
-    environment = subprocess_environment(**address, **variables)
+    environment = subprocess_environment(**{"PGN_CHECKER": "off", **address, **variables})
     server = subprocess.Popen([sys.executable, "app.py"], cwd=ROOT, env=environment, stderr=log)
     try:
         deadline = time.monotonic() + 180

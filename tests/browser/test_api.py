@@ -1,3 +1,4 @@
+import asyncio
 import json
 import re
 import subprocess
@@ -7,6 +8,8 @@ import httpx
 import pytest
 from gradio_client import Client
 from gradio_client.exceptions import AppError
+from mcp import ClientSession
+from mcp.client.streamable_http import streamable_http_client
 
 import pgn
 from tests.support import ROOT, assert_same_trace, example
@@ -22,10 +25,11 @@ def client(app_url):
     client.close()
 
 
-def test_the_two_routes_return_traces(client):
+def test_two_routes_return_traces(client):
     assert set(client.view_api(return_format="dict")["named_endpoints"]) == {
         "/summarize",
         "/explain",
+        "/check",
     }
     trace = pgn.Trace.model_validate(client.predict(TEXT, api_name="/summarize"))
     assert_same_trace(trace, pgn.summarize(TEXT))
@@ -53,6 +57,26 @@ def test_the_two_routes_return_traces(client):
 def test_a_bad_request_gets_its_reason(client, arguments, cause):
     with pytest.raises(AppError, match=cause):
         client.predict(*arguments, api_name="/summarize")
+
+
+def test_check_over_http_and_mcp(client, app_url, judge):
+    summary = "- The river rose.\n- Nobody left the town."
+    report = pgn.check(TEXT, summary, judge)
+    reply = client.predict(TEXT, summary, api_name="/check")
+    assert reply == {**json.loads(report.to_json()), "model": "judge"}
+    with pytest.raises(AppError, match="summary is empty"):
+        client.predict(TEXT, "", api_name="/check")
+
+    async def call_tool():
+        server = streamable_http_client(f"{app_url}/gradio_api/mcp/")
+        async with server as (read, write, _), ClientSession(read, write) as session:
+            await session.initialize()
+            return await session.call_tool("check", {"text": TEXT, "summary": summary})
+
+    with ThreadPoolExecutor() as apart:  # from Playwright's event loop
+        brief = json.loads(apart.submit(asyncio.run, call_tool()).result().content[0].text)
+    assert "text" not in brief
+    assert brief["claims"][0]["evidence"][0] == report.text[slice(*report.claims[0].evidence[0])]
 
 
 def documented(language, url):

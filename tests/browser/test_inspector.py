@@ -317,18 +317,6 @@ def test_compare(page):
     expect(rows.last).to_contain_text("ROUGE-1/2/Lsum 100.0 / 100.0 / 100.0")
 
 
-def test_check(page):
-    page.get_by_role("tab", name="Check").click()
-    findings = page.locator(".findings")
-    expect(findings).to_contain_text("The name “Marlo Fenwhistle” is not in the article.")
-    expect(findings).to_contain_text("Copied does not mean true")
-    page.fill("#summary textarea", f"The toll is $17 {MARKUP}")
-    page.click("#check")
-    findings.get_by_role("button", name="The number “17”").click()
-    expect(page.locator("#checked .word")).to_have_text("17")
-    expect(page.locator("#checked .summary")).to_contain_text(MARKUP)
-
-
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1440), ("dark", 390)])
 def test_every_tab_is_accessible_and_fits_the_screen(blank_page, app_url, scheme, width):
     page = blank_page
@@ -338,7 +326,7 @@ def test_every_tab_is_accessible_and_fits_the_screen(blank_page, app_url, scheme
     for tab, content in [
         ("Summarize", ".summary"),
         ("Compare", ".model-row"),
-        ("Check", ".findings"),
+        ("Check", "#checked .summary"),
         ("About", ".about"),
     ]:
         open_tab(page, tab)

@@ -6,7 +6,7 @@ import { Bubble } from "../shared/bubble.js";
 import { card, decimal, element, fill } from "../shared/dom.js";
 import { Reading, visible } from "../shared/reading.js";
 import { Selection } from "../shared/selection.js";
-import { copiedShare, legend, SummaryView } from "../shared/summary.js";
+import { copiedShare, leapLegend, legend, SummaryView } from "../shared/summary.js";
 
 const MARKS = {
   unknown: "[UNK], a word it could not write",
@@ -22,9 +22,10 @@ export function comparison({ rows, errors }) {
   const frame = element("div.article-frame");
   const show = (article) => frame.firstChild === article.node || fill(frame, article.node);
 
-  const cards = rows.map(({ trace, marks, title, note, rouge }, index) => {
+  const cards = rows.map(({ trace, marks, leaps, title, note, rouge }, index) => {
     const reading = new Reading(trace);
     const summary = new SummaryView(reading, (step) => marks[step]);
+    summary.markLeaps(leaps);
     const article = new ArticleView(reading);
     const selection = new Selection(reading.tokens.length, () => {
       const { step } = selection;
@@ -66,7 +67,13 @@ export function comparison({ rows, errors }) {
     {},
     ...errors.map((message) => element("p.error", {}, message)),
     ...rows[0].trace.notices.map(({ message }) => element("p.notice", {}, message)),
-    element("div.legend", {}, ...legend("kind"), ...marks),
+    element(
+      "div.legend",
+      {},
+      ...legend("kind"),
+      ...marks,
+      leapLegend(rows.flatMap((row) => row.leaps ?? [])),
+    ),
     element(
       "div.columns",
       {},

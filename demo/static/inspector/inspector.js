@@ -6,7 +6,7 @@ import { COLORINGS } from "../shared/colors.js";
 import { button, card, decimal, element, fill, onToken, segmented } from "../shared/dom.js";
 import { Reading, visible } from "../shared/reading.js";
 import { Selection } from "../shared/selection.js";
-import { copiedShare, legend, SummaryView } from "../shared/summary.js";
+import { copiedShare, leapLegend, legend, SummaryView } from "../shared/summary.js";
 import { HeatmapView } from "./heatmap.js";
 import { showStep } from "./step-panel.js";
 import { takeAway } from "./take-away.js";
@@ -119,6 +119,7 @@ export class Inspector {
       this.legend,
       ...legend(coloring, this.reading.hasCopyShare),
       isFlagged && element("span.token.mark-absent", {}, "not in the article"),
+      leapLegend(this.view.leaps),
     );
   }
 
@@ -133,6 +134,7 @@ export class Inspector {
     this.summary = new SummaryView(reading, (step) =>
       isFlagged(step) ? "absent" : view.marks?.[step],
     );
+    this.summary.markLeaps(view.leaps);
     this.legend = element("div.legend");
     const labels = this.offeredColorings().map((name) => [name, COLORINGS[name].label]);
     this.colorings = segmented("Colour by", Object.fromEntries(labels), null, (coloring) =>
@@ -268,6 +270,8 @@ export class Inspector {
     if (this.look.shading === "copied" || step === null) {
       return "Blue was copied into the numbered sentence. Point at a summary word to see its attention, in violet; click to keep it.";
     }
+    const leap = this.view.leaps?.find((other) => other.step === step);
+    if (leap) return `A leap: ${leap.message}`;
     const peak = this.reading.peak(step);
     const weight = decimal(this.reading.weight(step, peak));
     return `Attention: where the model looked at step ${step + 1}. The most, ${weight}, went to “${visible(this.reading.words[peak])}”.`;

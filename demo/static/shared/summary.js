@@ -36,6 +36,14 @@ export class SummaryView {
     this.marked = new Map();
   }
 
+  /** @param {{step: number, message: string}[]} [leaps] From one article sentence to another. */
+  markLeaps(leaps = []) {
+    for (const { step, message } of leaps) {
+      this.spans[step].classList.add("leap");
+      this.spans[step].title = message;
+    }
+  }
+
   colorBy(coloring) {
     this.reading.tokens.forEach((token, step) => {
       this.spans[step].style.backgroundColor = COLORINGS[coloring].color(token);
@@ -66,6 +74,10 @@ export function legend(coloring, hasKinds = true) {
   ramp.style.backgroundImage = `linear-gradient(to right, ${low}, ${high})`;
   const scale = element("span.scale", {}, ends[0], ramp, ends[1]);
   return [scale, ...(hasKinds ? kinds.slice(1) : []), oov];
+}
+
+export function leapLegend(leaps) {
+  return leaps?.length > 0 && element("span.leap", {}, "leaps to another sentence of the article");
 }
 
 /** As in "92% of tokens copied". */
