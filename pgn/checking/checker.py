@@ -49,7 +49,7 @@ def check_summary(text: str, summary: str, model: str | Path | None, device: str
             judge = load_entailment(model, device)
         except DownloadError as error:
             why_not = str(error)
-    return make_report(inputs, check_claims(inputs, judge), judge and judge.name, why_not)
+    return make_report(inputs, check_claims(inputs, judge), judge.name if judge else None, why_not)
 
 
 def check_claims(inputs: Inputs, judge: Judge | None) -> Iterator[Claim]:

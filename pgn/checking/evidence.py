@@ -68,7 +68,7 @@ class Passage:
     @cached_property
     def trigrams(self) -> dict[tuple[str, ...], list[int]]:
         """For each run of three keys, the tokens at which it starts."""
-        places = defaultdict(list)
+        places: dict[tuple[str, ...], list[int]] = defaultdict(list)
         for index, run in enumerate(zip(self.keys, self.keys[1:], self.keys[2:], strict=False)):
             places[run].append(index)
         return dict(places)
