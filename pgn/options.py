@@ -9,6 +9,7 @@ from pgn.text.limits import MAX_SUMMARY_TOKENS
 
 # About 300 words: the default total when a long article is read whole.
 _WHOLE_MAX_LENGTH = 350
+_TOKENS_A_SENTENCE = 50  # ample on average; a single one gets twice that
 
 
 class Options(BaseModel):
@@ -31,6 +32,10 @@ class Options(BaseModel):
     block_repeats: bool = Field(
         default=False, description="Forbid any three tokens in a row from coming twice."
     )
+    retell: bool = Field(
+        default=False,
+        description="Hold each sentence to one of the article's, with safe cuts and rewrites only.",
+    )
     coverage: bool = Field(
         default=True, description="Let attention see where it has been, if the model has coverage."
     )
@@ -46,8 +51,16 @@ class Options(BaseModel):
         max_length=100,
         description="Ranges of characters in the trace's text that attention may not reach.",
     )
-    read: Literal["opening", "whole"] = Field(
-        default="opening", description="Read only the opening, or the whole text in sections."
+    read: Literal["opening", "best", "whole"] = Field(
+        default="opening",
+        description="Read only the opening; all of the text for one short summary (best);"
+        " or the whole text in sections, for a longer one.",
+    )
+    sentences: int | None = Field(
+        default=None, ge=1, le=10, description="Write exactly this many sentences."
+    )
+    focus: str = Field(
+        default="", max_length=200, description="A name or a few words that the summary is about."
     )
     clutter: Literal["skip", "keep"] = Field(
         default="skip", description="Skip menus, headings, captions and the like, or read them too."
@@ -64,6 +77,9 @@ class Options(BaseModel):
             options = Options(**{**dict(self), **implied, **changes})
         except ValidationError as error:
             raise InputError(f"Bad option {first_problem(error)}.") from None
+        if options.sentences and "sentences" in changes and "max_length" not in changes:
+            room = _TOKENS_A_SENTENCE * (options.sentences + 1)
+            options = options.model_copy(update={"max_length": room})
         if any(start >= end for start, end in options.hide):
             raise InputError("Bad option hide: each range must start before it ends.")
         if options.min_length <= options.max_length:

@@ -10,6 +10,7 @@ from torch import nn
 from pgn.checkpoints.catalogue import locate
 from pgn.checkpoints.store import load_checkpoint
 from pgn.decoding.article import Article, prepare_article
+from pgn.decoding.counting import with_count_notice
 from pgn.decoding.forced import force
 from pgn.decoding.jobs import Job, plan_jobs, read_summary
 from pgn.decoding.search import beam_search
@@ -103,7 +104,7 @@ class Summarizer:
                 article, passages = plan[0].article, list(islice(drafts, len(plan)))
                 if len(passages) > 1:
                     passages = choose_passages(article, passages, settings)
-                yield article, passages
+                yield with_count_notice(article, passages, settings.sentences), passages
 
     def _plan(self, text: str, settings: Options) -> list[Job] | InputError:
         try:
@@ -124,10 +125,13 @@ class Summarizer:
         if settings.force_p_gen is not None and not self._config.has_gate:
             raise InputError(f"{self._name} has no gate, so force_p_gen cannot be used with it.")
         has_coverage = settings.coverage and self._config.has_coverage
-        return settings.model_copy(update={"coverage": has_coverage})
+        # A gate is fixed to see what the model then does, which a retelling would hide.
+        retells = settings.retell and self._config.can_retell and settings.force_p_gen is None
+        return settings.model_copy(update={"coverage": has_coverage, "retell": retells})
 
     def _article(self, text: str, settings: Options) -> Article:
-        window = self._config.model.max_source_length
+        config, reads_all = self._config, settings.read == "best"
+        window = config.longest_source if reads_all else config.model.max_source_length
         return prepare_article(text, self._checkpoint.vocabulary, window, settings)
 
     def _trace(self, article: Article, passages: list[Passage], settings: Options) -> Trace:

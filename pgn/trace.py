@@ -24,7 +24,10 @@ from pgn.text.limits import MAX_CHARACTERS, MAX_TRACE_BYTES
 
 Probability = Annotated[float, Field(ge=0, le=1)]
 Origin = Literal["copied", "generated", "unreachable", "unknown"]
+Kind = Literal["copied", "echoed", "new"]
 
+# With this much attention on it, a word is in the article at the place where the model looks.
+ATTENDED = 0.2
 _MAX_ROW_DRIFT = 0.002
 
 
@@ -66,6 +69,7 @@ class SummaryToken(_Record):
     prob: Probability | None
     copy_share: Probability | None
     origin: Origin
+    kind: Kind | None = None
     source_index: NonNegativeInt | None
     attention_start: NonNegativeInt
     attention: tuple[Probability, ...] = Field(repr=False)
@@ -163,7 +167,27 @@ def validated(fields: dict[str, Any]) -> Trace:
         raise InputError(f"This is not a valid trace: {first_problem(error)}.") from None
     except ValueError:
         raise InputError("This is not a valid trace: it holds broken Unicode.") from None
-    return trace
+    return trace if any(token.kind for token in trace.tokens) else with_kinds(trace)
+
+
+def with_kinds(trace: Trace) -> Trace:
+    """Tell the generated words that the article has at that place from those that are new."""
+
+    def kind(step: int) -> Kind | None:
+        token = trace.tokens[step]
+        if token.origin != "generated":
+            return "copied" if token.origin == "copied" else None
+        if token.source_index is None:
+            return "new"
+        before, after = trace.tokens[max(step - 1, 0) : step], trace.tokens[step + 1 : step + 2]
+        places = [t.source_index + 1 for t in before if t.source_index is not None]
+        places += [t.source_index - 1 for t in after if t.source_index]
+        is_in_line = any(s.id == token.id for p in places for s in trace.source[p : p + 1])
+        is_mark = not any(map(str.isalnum, token.text))
+        return "echoed" if is_in_line or is_mark or (token.p_copy or 0) >= ATTENDED else "new"
+
+    tokens = (t.model_copy(update={"kind": kind(step)}) for step, t in enumerate(trace.tokens))
+    return trace.model_copy(update={"tokens": tuple(tokens)})
 
 
 def round_attention(row: ArrayLike) -> tuple[float, ...]:

@@ -15,9 +15,11 @@ import pgn
 from pgn.checkpoints.config import CheckpointConfig
 from pgn.checkpoints.store import save_checkpoint
 from pgn.cli import main
+from pgn.editing.sentence import split_sentences
 from pgn.models.config import ModelConfig
 from pgn.models.extensions import ExtendedPointerGenerator
 from pgn.options import Options
+from pgn.text.tokenizer import tokenize
 from pgn.text.vocabulary import Vocabulary
 
 ROOT = Path(__file__).parent.parent
@@ -117,3 +119,7 @@ def run_in_two_processes(*arguments):
             process.kill()
     assert [process.returncode for process in processes] == [0, 0]
     return outputs
+
+
+def sentences(text):
+    return split_sentences(text, tokenize(text))

@@ -7,7 +7,7 @@ from pgn import InputError, Trace
 from pgn.io.attn_vis import open_trace, to_attn_vis
 from pgn.text.limits import MAX_TRACE_BYTES
 from pgn.trace import round_attention
-from tests.support import FILES, MARKUP
+from tests.support import FILES, MARKUP, example
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +24,8 @@ def test_a_trace_survives_json_and_a_process_boundary(trace):
 def test_a_stored_trace_of_format_1_opens_whole():
     stored = (FILES / "trace-format-1.json").read_text("utf-8")
     trace = Trace.from_json(stored)
-    assert trace.model_dump(mode="json", exclude_unset=True) == json.loads(stored)
+    added = {"tokens": {"__all__": {"kind"}}}
+    assert trace.model_dump(mode="json", exclude_unset=True, exclude=added) == json.loads(stored)
 
 
 def test_a_wide_faint_row_keeps_its_weight():
@@ -99,3 +100,20 @@ def test_attn_vis_import_without_gates():
 def test_a_broken_attn_vis_file_is_refused(change):
     with pytest.raises(InputError, match="attn_vis"):
         open_trace(json.dumps(ATTN_VIS | change))
+
+
+def test_a_generated_word_is_new_unless_the_article_has_it_at_that_place(bundled):
+    text = "The mayor opened the bridge, and people said that it was a fine day for a walk."
+    trace = bundled.explain(text, "The mayor opens the bridge", force_p_gen=1)
+    assert {token.origin for token in trace.tokens} == {"generated"}
+    assert [token.kind for token in trace.tokens] == ["echoed", "echoed", "new", "echoed", "echoed"]
+    assert bundled.explain(text, "The mayor was", force_p_gen=1).tokens[2].kind == "new"
+    assert bundled.explain(text, "The mayor", force_p_gen=0).tokens[1].kind == "copied"
+
+
+def test_a_trace_that_was_stored_without_kinds_gets_them(bundled):
+    trace = bundled.summarize(example("news"))
+    stored = json.loads(trace.to_json())
+    for token in stored["tokens"]:
+        del token["kind"]
+    assert Trace.from_json(json.dumps(stored)) == trace

@@ -70,6 +70,16 @@ class CheckpointConfig(StoredConfig):
         return self.model.backbone is not None
 
     @property
+    def can_retell(self) -> bool:
+        """The constraint works on whole words, and needs a pointer to reach the rare ones."""
+        return self.can_copy and not self.is_pretrained
+
+    @property
+    def longest_source(self) -> int:
+        """The most tokens in one pass. An LSTM has no positions to run out of."""
+        return self.model.max_source_length * (1 if self.is_pretrained else 10)
+
+    @property
     def download_megabytes(self) -> int:
         """What it needs beyond its own folder."""
         return self.model.backbone.megabytes if self.model.backbone else 0

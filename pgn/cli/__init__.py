@@ -4,7 +4,16 @@ import sys
 
 import typer
 
-from pgn.cli import benchmarking, checking, evaluating, points, serving, summarizing, training
+from pgn.cli import (
+    benchmarking,
+    checking,
+    evaluating,
+    points,
+    serving,
+    summarizing,
+    targets,
+    training,
+)
 from pgn.errors import InputError
 from pgn.runtime.environment import mend_environment
 from pgn.viz.terminal import note
@@ -23,6 +32,7 @@ for command in (
     points.points,
     serving.models,
     serving.serve,
+    targets.targets,
     training.train,
     evaluating.evaluate,
     benchmarking.bench,

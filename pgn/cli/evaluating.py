@@ -27,6 +27,14 @@ def evaluate(
     faithfulness: Annotated[
         bool, Option("--faithfulness", help="Also run Check on each system's sentences.")
     ] = False,
+    sheet: Annotated[
+        Path | None,
+        Option(metavar="CSV", help="Write a blind sheet for labelling, in place of scoring."),
+    ] = None,
+    beside: Annotated[
+        list[str] | None, Option(metavar="MODEL", help="Another model to put on the sheet.")
+    ] = None,
+    labels: Annotated[Path | None, Option(metavar="CSV", help="Score a filled sheet.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print the figures as JSON.")] = False,
     article_column: ArticleColumn = "article",
     summary_column: SummaryColumn = "highlights",
@@ -41,8 +49,14 @@ def evaluate(
 ) -> None:
     """Score a model with ROUGE, beside the articles' first three sentences.
 
+    ROUGE cannot see a broken sentence: --sheet and --labels measure by reading.
     A model of points is scored against true answers, on seeded instances if there is no file.
     """
+    if labels:
+        from pgn.evaluation.labels import format_labels, score_sheet
+
+        figures = score_sheet(labels)
+        return print(json.dumps(figures, indent=2) if as_json else format_labels(figures))
     if is_model_of_points(model):
         if faithfulness:
             raise InputError("--faithfulness is for summarizers.")
@@ -51,6 +65,18 @@ def evaluate(
         raise InputError("--points, --shortest and --likeliest are for the models hull and tsp.")
     if file is None:
         raise InputError("A summarizer is scored on a FILE of articles and references: give one.")
+    if sheet:
+        from pgn.evaluation.sheet import key_path, write_sheet
+
+        models = list(dict.fromkeys([model, *(beside or [])]))
+        count = write_sheet(
+            file, sheet, article_column, models, compare or [], limit, device, options
+        )
+        return note(
+            f"Wrote {count:,} summaries to {sheet}. Keep {key_path(sheet)} from the reader."
+        )
+    if beside:
+        raise InputError("--beside puts a model on a sheet: give --sheet too.")
 
     from pgn.checking.entailment import load_entailment
     from pgn.evaluation.report import format_report, make_report

@@ -21,7 +21,7 @@ SummaryColumn = Annotated[str, Option(help="The field that holds the reference s
 _SHELL_TYPES = {
     "prefix": (str, "TEXT"),
     "hide": (list[str], "START:END"),
-    "read": (str, "opening|whole"),
+    "read": (str, "opening|best|whole"),
     "clutter": (str, "skip|keep"),
 }
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
+from pgn.decoding.reading import choose_reading
 from pgn.errors import InputError
 from pgn.models.source import Source
 from pgn.options import Options
@@ -27,7 +28,7 @@ _SHORT_WORDS = 60
 
 @dataclass(frozen=True)
 class Article:
-    """Decoding knows only `tokens`, which leave the clutter out. A trace shows `all_tokens`."""
+    """Decoding knows only `tokens`: no clutter, no unchosen sentence. A trace has `all_tokens`."""
 
     text: str
     tokens: list[Token]
@@ -89,6 +90,10 @@ def prepare_article(raw: str, vocabulary: Vocabulary, window: int, options: Opti
     # Apart, so that a model with subwords gets the pieces that the bare article would give.
     tokens = vocabulary.split(prose.rstrip(), words)
     all_tokens, indices = _merged(tokens, _skipped_tokens(text, prose, skipped_words, vocabulary))
+    reading = choose_reading(text, words, tokens, window, options)
+    if reading.sentences is not None:
+        chosen = [i for i, token in enumerate(tokens) if token.sentence in reading.sentences]
+        tokens, indices = [tokens[i] for i in chosen], [indices[i] for i in chosen]
     keys = [token.key for token in tokens]
     whole = options.read == "whole"
     sections = split_sections(tokens, window) if whole else [range(min(len(keys), window))]
@@ -100,6 +105,7 @@ def prepare_article(raw: str, vocabulary: Vocabulary, window: int, options: Opti
     extended = ExtendedVocabulary(vocabulary, keys[:read])
     ids = extended.encode(keys[:read])
     notices = [*_skipped_notice(clutter, skipped_words), *_notices(words, tokens, read, changes)]
+    notices += reading.notices
     return Article(
         text, tokens, ids, extended, sections, hidden, notices, clutter, all_tokens, indices
     )

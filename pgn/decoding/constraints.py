@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pgn.decoding.counting import SentenceCount
+from pgn.decoding.retelling import Retelling, Words
 from pgn.text.tokenizer import ends_sentence
 from pgn.text.vocabulary import PAD, START, STOP, UNK, ExtendedVocabulary
 
@@ -22,13 +24,23 @@ class Constraints:
     block_repeats: bool = False
     allow_unknown: bool = False  # only a model that cannot copy has an excuse for [UNK]
     prefix: Sequence[int] = ()
+    retelling: Retelling | None = None
+    sentences: SentenceCount | None = None
 
-    def choices(self, words: Sequence[int]) -> Choices:
-        length, closing_word = len(words), self.closing_word(words)
-        if length < len(self.prefix):
-            return Choices([self.prefix[length]], None, closing_word)
-        stop = [STOP] if closing_word == STOP and length >= self.min_length else []
-        return Choices(stop, self.banned(words) if length < self.max_length else None, closing_word)
+    def choices(self, words: Words) -> Choices:
+        closing_word = self.closing_word(words)
+        if len(words) < len(self.prefix):
+            return Choices([self.prefix[len(words)]], None, closing_word)
+        stop = [STOP] if closing_word == STOP and self._is_long_enough(words) else []
+        if len(words) >= self.max_length or (self.sentences and self.sentences.is_spent(words)):
+            return Choices(stop, None, closing_word)
+        moves = self.retelling.progress(words).moves if self.retelling else None
+        if moves is None:
+            return Choices(stop, self.banned(words), closing_word)
+        # A sentence that repeats its own words is better told whole than broken off.
+        banned = self.banned(words)
+        fresh = [word for word in moves if word not in banned]
+        return Choices((fresh or [*moves]) + stop, None, closing_word)
 
     def banned(self, words: Sequence[int]) -> set[int]:
         """The words that may not follow these. Stopping is a matter for `closing_word`."""
@@ -38,8 +50,12 @@ class Constraints:
             banned.update(c for a, b, c in trigrams if a == words[-2] and b == words[-1])
         return banned
 
-    def closing_word(self, words: Sequence[int]) -> int:
+    def closing_word(self, words: Words) -> int:
         """The quickest way to end: [STOP] after a sentence, and a full stop within one."""
-        if ends_sentence([self.vocabulary.plain(word) for word in words[-2:]]):
-            return STOP
-        return self.vocabulary.encode(["."])[0]
+        is_over = ends_sentence([self.vocabulary.plain(word) for word in words[-2:]])
+        if is_over and self.retelling:  # which knows if a closing quote has still to come
+            is_over = self.retelling.progress(words).is_between_sentences
+        return STOP if is_over else self.vocabulary.encode(["."])[0]
+
+    def _is_long_enough(self, words: Words) -> bool:
+        return self.sentences.lack(words) == 0 if self.sentences else len(words) >= self.min_length

@@ -9,11 +9,15 @@ from pgn.text.vocabulary import STOP
 
 def best_early_ending(beam: Beam, history: Sequence[TopK]) -> Hypothesis:
     """Long enough if possible; then at a sentence's end if possible; then the likeliest."""
+    constraints = beam.constraints
 
-    def merit(ending: Hypothesis) -> tuple[int, bool, float]:
-        is_whole = ending.words[-1] == STOP
-        length = min(len(ending.words) - is_whole, max(beam.constraints.min_length, 2))
-        return length, is_whole, ending.score
+    def merit(ending: Hypothesis) -> tuple[bool, int, bool, float]:
+        is_whole, words = ending.words[-1] == STOP, ending.words[:-1]
+        if constraints.sentences:
+            return is_whole, -abs(constraints.sentences.lack(words)), True, ending.score
+        length = min(len(ending.words) - is_whole, max(constraints.min_length, 2))
+        # A retelling is better short than cut off.
+        return is_whole and bool(constraints.retelling), length, is_whole, ending.score
 
     return max(_endings(beam, history), key=merit)
 

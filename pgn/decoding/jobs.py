@@ -6,6 +6,11 @@ from typing import NamedTuple
 from pgn.checkpoints.config import CheckpointConfig
 from pgn.decoding.article import Article
 from pgn.decoding.constraints import Constraints
+from pgn.decoding.counting import SentenceCount
+from pgn.decoding.retelling import Retelling
+from pgn.editing.focus import find_focus
+from pgn.editing.outline import Outline
+from pgn.editing.sentence import split_sentences
 from pgn.errors import InputError
 from pgn.options import Options
 from pgn.text.checks import check_text
@@ -14,6 +19,8 @@ from pgn.text.detokenizing import Word, given_words
 from pgn.text.limits import MAX_SUMMARY_TOKENS
 from pgn.text.tokenizer import tokenize
 from pgn.text.vocabulary import PAD, START, STOP
+
+_LONG = 3  # times the tokens that the model was trained to read
 
 
 class Job(NamedTuple):
@@ -27,17 +34,20 @@ class Job(NamedTuple):
 
 def plan_jobs(article: Article, options: Options, config: CheckpointConfig) -> list[Job]:
     prefix, given = read_summary(article, options.prefix, "prefix")
-    limit = options.max_length
+    limit, wanted = options.max_length, options.sentences
     if len(article.sections) > 1:
         if prefix:
             raise InputError("A prefix cannot be used on an article that is read in sections.")
         limit = min(limit, config.options.max_length)  # the user's limit is for the total
+        wanted = None  # and so is their count
     if len(prefix) >= limit:
         raise InputError(f"The prefix has {len(prefix)} tokens, so max_length must be above that.")
 
     def constraints(section: range) -> Constraints:
         # A model that is made to go on after a short text has run out starts to invent.
-        longest = max(min(limit, len(section)), len(prefix) + 1)
+        # A retelling cannot, and may need a few more tokens for a name.
+        retelling = _retelling(article, section, options, config) if options.retell else None
+        longest = max(limit if retelling else min(limit, len(section)), len(prefix) + 1)
         return Constraints(
             article.vocabulary,
             min_length=min(options.min_length, len(section) // 3, longest),
@@ -45,9 +55,28 @@ def plan_jobs(article: Article, options: Options, config: CheckpointConfig) -> l
             block_repeats=options.block_repeats,
             allow_unknown=not config.can_copy,
             prefix=prefix,
+            retelling=retelling,
+            sentences=SentenceCount(article, wanted, retelling) if wanted else None,
         )
 
     return [Job(article, section, constraints(section), given) for section in article.sections]
+
+
+def _retelling(
+    article: Article, section: range, options: Options, config: CheckpointConfig
+) -> Retelling | None:
+    """None for a text without whole sentences, such as notes or verse: the model is then free."""
+    sentences = split_sentences(article.text, article.tokens[section.start : section.stop])
+    focus = find_focus(options.focus, sentences)
+    outline = Outline(
+        sentences,
+        article.source(section).hidden,
+        focus,
+        options.sentences,
+        options.block_repeats,
+        is_long=not focus.sentences and len(section) > _LONG * config.model.max_source_length,
+    )
+    return Retelling(outline, article.vocabulary) if outline.usable else None
 
 
 def read_summary(

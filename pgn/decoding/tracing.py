@@ -10,10 +10,17 @@ from pgn.decoding.article import Article
 from pgn.decoding.decisions import Decision
 from pgn.runtime.turns import pause
 from pgn.text.detokenizing import Word, Written
-from pgn.trace import Candidate, Section, Skipped, SourceToken, SummaryToken, Trace, round_attention
-
-# A generated word takes the article's spelling when this much attention is on it there.
-_ATTENDED = 0.2
+from pgn.trace import (
+    ATTENDED,
+    Candidate,
+    Section,
+    Skipped,
+    SourceToken,
+    SummaryToken,
+    Trace,
+    round_attention,
+    with_kinds,
+)
 
 
 class Passage(NamedTuple):
@@ -40,7 +47,7 @@ def build_trace(article: Article, passages: Sequence[Passage], **provenance: Any
         source = (indices[0], indices[-1] + 1)
         sections.append(Section(source=source, tokens=(first, len(steps))))
 
-    return Trace(
+    trace = Trace(
         **provenance,
         text=article.text,
         source=tuple(_source_tokens(article)),
@@ -53,6 +60,7 @@ def build_trace(article: Article, passages: Sequence[Passage], **provenance: Any
         notices=tuple(article.notices),
         skipped=tuple(Skipped(**part._asdict()) for part in article.clutter),
     )
+    return with_kinds(trace)
 
 
 def _source_tokens(article: Article) -> Iterator[SourceToken]:
@@ -175,7 +183,7 @@ class _Mixed(NamedTuple):
 
 def _place(word: _Mixed, last_place: int | None) -> int | None:
     """The article token whose spelling and spacing a word takes, if any."""
-    is_attended = word.origin == "copied" or word.p_copy >= _ATTENDED
+    is_attended = word.origin == "copied" or word.p_copy >= ATTENDED
     if last_place is not None and last_place + 1 in word.attention:
         return last_place + 1
     return word.source_index if is_attended else None

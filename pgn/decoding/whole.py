@@ -41,7 +41,9 @@ def choose_passages(article: Article, drafts: Sequence[Passage], options: Option
         worth = sum(weights.get(word, 0) for word in words) / math.sqrt(len(words))
         return index == 0 and not kept[0], worth * (0.3 + distance)
 
-    while ready := [i for i, queue in enumerate(queues) if queue and fits(queue[0])]:
+    for _ in range(options.sentences or sum(map(len, queues))):
+        if not (ready := [i for i, queue in enumerate(queues) if queue and fits(queue[0])]):
+            break
         index = max(ready, key=merit)
         sentence = queues[index].pop(0)
         words = [decision.word for decision in sentence]

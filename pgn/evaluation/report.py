@@ -1,6 +1,5 @@
 """From each row's scores to means, bootstrap intervals and Markdown tables."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,7 @@ from numpy.typing import NDArray
 
 from pgn.evaluation.rouge import ROUGE_TYPES
 from pgn.evaluation.run import Scores
-from pgn.evaluation.statistics import Counts
+from pgn.evaluation.statistics import ratios
 
 _RESAMPLES = 1_000
 _NOT_SHARES = {"words": "{:.1f}"} | dict.fromkeys(
@@ -35,7 +34,7 @@ def make_report(scores: Scores) -> dict[str, Any]:
                     publisher: table[publishers == publisher].mean(0).tolist()
                     for publisher in sorted(set(scores.publishers) - {""})
                 },
-                "statistics": _ratios(scores.counts[system]),
+                "statistics": ratios(scores.counts[system]),
             }
             for system, table in tables.items()
         },
@@ -56,19 +55,23 @@ def format_report(report: dict[str, Any]) -> str:
         for name, system in systems.items()
         if name != model
     ]
-    statistics = [
-        [figure.replace("_", " ")]
-        + [_figure(figure, system["statistics"].get(figure)) for system in systems.values()]
-        for figure in systems[model]["statistics"]
-    ]
     return "\n\n".join(
         [
             f"{report['articles']:,} articles. Brackets hold 95% bootstrap intervals.",
-            _table(["system", *names, *publishers], scores),
-            _table([f"{model} minus", *names], differences),
-            _table(["", *systems], statistics),
+            markdown_table(["system", *names, *publishers], scores),
+            markdown_table([f"{model} minus", *names], differences),
+            format_statistics(systems),
         ]
     )
+
+
+def format_statistics(systems: dict[str, Any]) -> str:
+    rows = [
+        [figure.replace("_", " ")]
+        + [_figure(figure, system["statistics"].get(figure)) for system in systems.values()]
+        for figure in next(iter(systems.values()))["statistics"]
+    ]
+    return markdown_table(["", *systems], rows)
 
 
 def _with_intervals(table: NDArray[np.float64]) -> dict[str, dict[str, float]]:
@@ -78,13 +81,6 @@ def _with_intervals(table: NDArray[np.float64]) -> dict[str, dict[str, float]]:
     return {
         name: {"mean": float(table[:, i].mean()), "low": float(low[i]), "high": float(high[i])}
         for i, name in enumerate(ROUGE_TYPES)
-    }
-
-
-def _ratios(rows: Sequence[Counts]) -> dict[str, float]:
-    return {
-        name: sum(row[name][0] for row in rows) / max(1, sum(row[name][1] for row in rows))
-        for name in rows[0]
     }
 
 
@@ -99,7 +95,7 @@ def _figure(name: str, value: float | None) -> str:
     return "" if value is None else _NOT_SHARES.get(name, "{:.1%}").format(value)
 
 
-def _table(header: list[str], rows: list[list[str]]) -> str:
+def markdown_table(header: list[str], rows: list[list[str]]) -> str:
     widths = [max(3, *map(len, column)) for column in zip(header, *rows, strict=True)]
     lines = [header, ["-" * width for width in widths], *rows]
     return "\n".join("| " + " | ".join(map(str.ljust, line, widths)) + " |" for line in lines)

@@ -1,5 +1,6 @@
 """What ROUGE cannot see: how a summary was put together."""
 
+from collections.abc import Sequence
 from itertools import chain, groupby
 from typing import TypeVar
 
@@ -28,6 +29,7 @@ def text_statistics(article: list[tuple[str, ...]], summary: str) -> Counts:
     for size in (1, 2, 3):
         runs, known = _runs(words, size), set(_runs(article_words, size))
         counts[f"novel_{size}grams"] = (sum(run not in known for run in runs), len(runs))
+    counts["with_a_novel_word"] = (int(counts["novel_1grams"][0] > 0), 1)
     trigrams, opening = _runs(words, 3), set(_runs(article_words[:_OPENING_WORDS], 3))
     counts["repeated_trigrams"] = (len(trigrams) - len(set(trigrams)), len(trigrams))
     counts["from_opening"] = (sum(run in opening for run in trigrams), len(trigrams))
@@ -42,13 +44,25 @@ def gate_statistics(trace: Trace) -> Counts:
     starts = [start for start, run in enumerate(_runs(ids, 3)) if run in shared]
     in_spans = [trace.tokens[step] for step in {start + i for start in starts for i in range(3)}]
     absent = [token for token in trace.tokens if token.id not in present]
+    generated = [
+        step for step, t in enumerate(trace.tokens) if t.origin == "generated" and is_word(t.text)
+    ]
     return {
         "copied_in_spans": (sum(token.origin == "copied" for token in in_spans), len(in_spans)),
         "p_gen_in_spans": (sum(token.p_gen or 0 for token in in_spans), len(in_spans)),
         "p_gen_if_absent": (sum(token.p_gen or 0 for token in absent), len(absent)),
         "p_gen": (sum(token.p_gen or 0 for token in trace.tokens), len(trace.tokens)),
         "copy_share": (sum(token.copy_share or 0 for token in trace.tokens), len(trace.tokens)),
-        "generated_words": (sum(token.origin == "generated" for token in words), len(words)),
+        "generated_words": (len(generated), len(words)),
+        "generated_in_runs": (sum(step - 1 in starts for step in generated), len(generated)),
+        "new_words": (sum(token.kind == "new" for token in words), len(words)),
+    }
+
+
+def ratios(rows: Sequence[Counts]) -> dict[str, float]:
+    return {
+        name: sum(row[name][0] for row in rows) / max(1, sum(row[name][1] for row in rows))
+        for name in rows[0]
     }
 
 

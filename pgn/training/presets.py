@@ -57,6 +57,9 @@ class Recipe(Schedule):
     repeats: dict[str, PositiveInt] = Field(default_factory=dict)
     lead_only: bool = False  # draw only rows whose summary opens with the article's lead
     front_matter: OffAtZero = Field(default=0.0, le=1)  # the share of articles that get some
+    verb_swaps: OffAtZero = Field(default=0.0, le=1)  # of the present tenses, the share swapped
+    # With --init: how many of the vocabulary's words may make way for ones that summaries need.
+    new_words: int = Field(default=0, ge=0, exclude_if=lambda value: not value)
 
     optimizer: Literal["adagrad", "muon"] = "adagrad"
     learning_rate: PositiveFloat = 0.15
@@ -172,6 +175,22 @@ _REWARDED = _COVERAGE.updated(
     }
 )
 
+# From a trained model, on the output of `pgn targets`.
+_RETELLING = _PGN.updated(
+    {
+        "options.retell": True,
+        "steps": 2_000,
+        "max_summary_length": 110,
+        "repeats": {},
+        "front_matter": 0.2,
+        "verb_swaps": 0.6,
+        "new_words": 150,
+        "learning_rate": 0.004,
+        "warmup_steps": 30,
+        "cooldown": 0.5,
+    }
+)
+
 PRESETS = {
     "pgn": _PGN,
     "pgn-coverage": _COVERAGE,
@@ -192,6 +211,7 @@ PRESETS = {
             "seed": 7,
         }
     ),
+    "pgn-retelling": _RETELLING,
     "seq2seq": _PGN.updated(
         {
             "description": "Attention baseline: it can only generate, so unknown words are [UNK].",

@@ -26,8 +26,10 @@ from pgn.training.data.batches import batch_order, copyable_only, make_batch
 from pgn.training.data.corpus import Corpus, Example, prepare
 from pgn.training.data.front_matter import with_front_matter
 from pgn.training.data.splits import Columns, find_splits
+from pgn.training.data.verb_swaps import with_other_verb
 from pgn.training.loop import Task, fit, make_console, refuse_overwriting
 from pgn.training.muon import muon_and_adam
+from pgn.training.new_words import admit_words
 from pgn.training.presets import Recipe
 from pgn.training.rl.policy_gradient import policy_loss
 
@@ -59,6 +61,8 @@ def train(
             )
         if start:
             model, vocabulary = _continued_model(start, recipe), start.vocabulary
+            if recipe.new_words:
+                vocabulary = admit_words(model, vocabulary, training, recipe.new_words)
         else:
             model, vocabulary = _new_model(recipe, training)
         console.print(
@@ -106,6 +110,11 @@ class TextTask(Task):
             else example
             for example in self.training.read(batch)
         ]
+        if share := self.recipe.verb_swaps:
+            examples = [
+                with_other_verb(example, self.vocabulary, rng) if rng.random() < share else example
+                for example in examples
+            ]
         if reward := self.recipe.reward:
             # On the bare model: the processes average this gradient together with the next.
             bare = cast(ExtendedPointerGenerator, self.model)  # the recipe has checked

@@ -35,6 +35,7 @@ def test_statistics():
         sentences_of("A cat sat down. Dogs ran."), "A cat sat down!\nA cat sat up."
     )
     assert counts == {
+        "with_a_novel_word": (1, 1),
         "words": (8, 1),
         "novel_1grams": (1, 8),
         "novel_2grams": (2, 7),

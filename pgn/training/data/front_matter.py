@@ -1,4 +1,4 @@
-"""Made-up headlines, bylines and datelines to put before an article.
+"""Made-up headlines, bylines, captions and datelines to put before an article.
 
 People paste these, and the corpus has almost none. The references ignore them, so a model that is
 shown some learns to ignore them too.
@@ -13,6 +13,7 @@ from pgn.training.data.corpus import Example
 _LABELS = ["for immediate release", "press release", "news", "opinion", "analysis", "abstract"]
 _BYLINES = ["by {name}", "by {name} , staff writer", "{name} , correspondent", "contact : {name}"]
 _DATES = ["{day} , {year}", "published {day} , {year}", "updated 9:30 a.m , {day} , {year}"]
+_CREDITS = [". photo : {name} / getty images", "( image : {name} )", ". photograph : {name}"]
 _DATELINES = [
     "{place} --",
     "{place} , {day} --",
@@ -43,7 +44,8 @@ def with_front_matter(example: Example, max_length: int, rng: random.Random) -> 
     headline = _headline(example, rng)
     if rng.random() < 0.3:  # a word in both would lead the pointer on into the dateline
         headline += ["in", *town.split()]
-    parts = [invent(_LABELS), headline, invent(_BYLINES), invent(_DATES)]
+    caption = _headline(example, rng) + invent(_CREDITS)
+    parts = [invent(_LABELS), headline, invent(_BYLINES), invent(_DATES), caption]
     lines = [part for part in parts if part and rng.random() < 0.5]
     lines.append(invent(_DATELINES) if rng.random() < 0.5 else [])
     article = [key for line in lines for key in line] + example.article

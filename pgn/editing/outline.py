@@ -1,0 +1,72 @@
+"""Which of the article's sentences a summary may tell next."""
+
+from collections.abc import Collection, Sequence
+from itertools import islice
+
+from pgn.editing.focus import Focus
+from pgn.editing.referents import Referents, is_old_news
+from pgn.editing.selection import by_salience, tellable
+from pgn.editing.sentence import Edit, Sentence
+
+_SHORTLIST = 6  # sentences, beyond twice the number that is asked for
+
+
+class Outline:
+    """Sentences come in the article's order, and none may dangle."""
+
+    def __init__(
+        self,
+        sentences: Sequence[Sentence],
+        hidden: Collection[int],
+        focus: Focus,
+        wanted: int | None,
+        block_repeats: bool,
+        is_long: bool,
+    ) -> None:
+        """A model that was trained on openings stays in the opening of a text that `is_long`, so
+        it then gets a shortlist from all over."""
+        self.sentences, self.focus = sentences, focus
+        self._wanted, self._block_repeats = wanted or 0, block_repeats
+        self._referents = Referents(sentences)
+        self._trigrams = [_trigrams(sentence.keys) for sentence in sentences]
+        mentions = {number for number in focus.sentences if sentences[number].is_complete}
+        self.usable = [
+            number
+            for number in sorted({*tellable(sentences), *mentions})
+            if not any(place in hidden for place in sentences[number].places)
+        ]
+        if is_long:
+            ranked = by_salience(sentences, self.usable)
+            self.usable = sorted(islice(ranked, _SHORTLIST + 2 * self._wanted))
+
+    def following(self, last: int | None, told: int, keys: Sequence[str]) -> dict[int, list[Edit]]:
+        """After `told` sentences with these `keys`: each candidate, and the names that it needs."""
+        said, trigrams = set(keys), _trigrams(keys)
+        later = [number for number in self.usable if last is None or number > last]
+        fitting = {
+            number: names
+            for number in later
+            if (names := self._referents.naming(number, last, said)) is not None
+        }
+        fresh = [
+            number
+            for number in fitting
+            if not self._block_repeats
+            or (
+                trigrams.isdisjoint(self._trigrams[number])
+                and not is_old_news(self.sentences[number].keys, said)
+            )
+        ]
+        if self.focus.sentences and self.focus.keys.isdisjoint(said):
+            about = self.focus.sentences
+            fresh = [n for n in fresh if n in about] or [n for n in fresh if n + 1 in about]
+        # Leave some for the sentences that have still to come.
+        fresh = fresh[: max(1, len(fresh) - 2 * max(0, self._wanted - told - 1))]
+        # An article's opening has nothing before it to lean on.
+        if not told and later and not (fresh and self.focus.sentences):
+            fresh.append(later[0])
+        return {number: fitting.get(number, []) for number in fresh}
+
+
+def _trigrams(keys: Sequence[str]) -> set[tuple[str, ...]]:
+    return set(zip(keys, keys[1:], keys[2:], strict=False))

@@ -1,0 +1,1 @@
+"""Training targets that are whole, true sentences, built from articles and their highlights."""

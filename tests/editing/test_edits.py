@@ -1,0 +1,116 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pgn.editing.cuts import possible_cuts
+from pgn.editing.referents import Referents
+from pgn.editing.rewrites import possible_rewrites
+from pgn.editing.verbs import EVENTS, REGULAR_EVENTS, past_tense, third_person
+from pgn.text.tokenizer import QUOTE, tokenize
+from tests.support import prose, sentences
+
+
+def keys(text):
+    return [token.key for token in tokenize(text)]
+
+
+def versions(text):
+    """The sentence after each single edit."""
+    [sentence] = sentences(text)
+    edits = [*possible_cuts(sentence), *possible_rewrites(sentence)]
+    return [[word for word, _ in sentence.edited([edit])] for edit in edits]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("However, the mill will close in May.", "The mill will close in May."),
+        ("OSLO (AP) -- The mill will close in May.", "The mill will close in May."),
+        ("Ann Vole, who is 40, runs the mill.", "Ann Vole runs the mill."),
+        ("The mill (above) will close in May.", "The mill will close in May."),
+        (
+            "The old mill will close at the end of May, ending an era of weaving, police said.",
+            "The old mill will close at the end of May, police said.",
+        ),
+        ("Vole said on Monday that it was over.", "Vole says that it was over."),
+        ("Vole told reporters that it was over.", "Vole says that it was over."),
+        ("The council has postponed the vote.", "The council postpones the vote."),
+        ("Judges have banned the film in Oslo.", "Judges ban the film in Oslo."),
+        ("The mayor opened the bridge on Saturday.", "The mayor opens the bridge."),
+        ("According to police, the mill is safe.", "Police say the mill is safe."),
+        ("The mill shut; it will not reopen.", "The mill shut, and it will not reopen."),
+        ("More than 40 people work at the mill.", "Over 40 people work at the mill."),
+    ],
+)
+def test_an_editors_edit_is_offered(before, after):
+    assert keys(after) in versions(before)
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("The old mill will close at the end of May, unless a buyer is found.", "unless"),
+        ("The old mill will close at the end of May, but only for a week.", "week"),
+        ("The owner of the old mill stole all of the money, a court heard.", "heard"),
+        ("The mill has been shut since Monday by the floods.", "monday"),
+        ("The mill has won three prizes since 1990.", "won"),
+        ("Vole said last year that it was over.", "said"),
+        ('Vole wrote "we have also won the cup" on the wall.', "won"),
+        ("No more than 40 people work at the mill.", "more"),
+        ("They must improve if they are to win the cup.", "are"),
+    ],
+)
+def test_no_edit_takes_what_the_truth_hangs_on(text, kept):
+    assert all(kept in version for version in versions(text))
+
+
+@given(st.lists(st.sampled_from(prose(1500).split()), min_size=1, max_size=40))
+def test_no_edit_of_any_words_breaks_a_quotation_or_leaves_its_sentence(words):
+    for sentence in sentences(" ".join(words) + "."):
+        for edit in (*possible_cuts(sentence), *possible_rewrites(sentence)):
+            assert 0 <= edit.start < edit.stop <= len(sentence)
+            lost = sentence.keys[edit.start : edit.stop].count(QUOTE) - edit.words.count(QUOTE)
+            assert lost % 2 == 0 or not sentence.is_complete
+
+
+def test_verbs_are_spelled_rightly():
+    forms = {verb: (past_tense(verb), third_person(verb)) for verb in REGULAR_EVENTS}
+    assert forms["ban"] == ("banned", "bans")
+    assert forms["testify"] == ("testified", "testifies")
+    assert forms["delay"] == ("delayed", "delays")
+    assert forms["clash"] == ("clashed", "clashes")
+    assert EVENTS["withdrawn"] == "withdraw"
+
+
+STORY = sentences(
+    "The mill will close in May. Its owner, Ann Vole, blamed the floods."
+    " Ms Vole said that the looms were ruined. She has run the mill for years."
+    " The move has angered the town. Weavers will march on Friday."
+)
+
+
+def told_after_the_lead(number, said=()):
+    names = Referents(STORY).naming(number, 0, {*STORY[0].keys, *said})
+    return names is not None and " ".join(word for word, _ in STORY[number].edited(names))
+
+
+def test_a_person_is_named_in_full_once():
+    assert told_after_the_lead(2).startswith("ann vole said")
+    assert told_after_the_lead(2, ["vole"]).startswith("vole said")
+
+
+def test_a_pronoun_becomes_a_name_when_its_sentence_is_left_out():
+    assert told_after_the_lead(3).startswith("ann vole has run")
+    assert Referents(STORY).naming(3, 2, {"vole"}) == []
+
+
+def test_a_sentence_that_would_dangle_is_refused():
+    assert not told_after_the_lead(4)
+    assert told_after_the_lead(5)
+
+
+def test_a_pronoun_is_not_resolved_across_sentences_that_were_not_read():
+    with_gap = [*STORY[:3], replace(STORY[3], number=9)]
+    assert Referents(with_gap).naming(3, 2, {"vole"}) is None
