@@ -11,7 +11,6 @@ from pgn.checking.report import Report
 from pgn.options import Options
 
 from .service import Service
-from .serving.checker import CONCURRENCY
 from .serving.visitors import logged
 
 Result = TypeVar("Result", Trace, Report)
@@ -78,7 +77,7 @@ def build(service: Service) -> None:
     for route in (summarize, explain):
         route.__doc__ = str(route.__doc__).format(models=", ".join(service.models), options=options)
         gr.api(route, api_name=route.__name__)
-    gr.api(check, api_name="check", **CONCURRENCY)
+    gr.api(check, api_name="check")
 
 
 def _brief_trace(trace: Trace) -> str:

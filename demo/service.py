@@ -4,7 +4,6 @@ import hashlib
 from typing import Any
 
 from pgn import InputError, Trace, __version__
-from pgn.checking.inputs import prepare_inputs
 from pgn.checking.report import Report
 from pgn.checkpoints.config import CONFIG_FILE
 from pgn.options import Options
@@ -26,7 +25,7 @@ _MAX_REFERENCE = 5_000
 class Service:
     def __init__(self, settings: Settings) -> None:
         self._dispatcher = Dispatcher(settings)
-        self.checker = OfferedChecker(settings)
+        self.checker = OfferedChecker(settings, self._dispatcher.turn)
         self.models = self._dispatcher.models
         self.default_model = next(iter(self.models))
         self.local_device = self._dispatcher.local_device
@@ -41,7 +40,7 @@ class Service:
         return _trace(*self._dispatcher.run([self._task(text, model, options, summary)]))
 
     def check(self, text: Any, summary: Any) -> Report:
-        *_, report = self.checker.check(prepare_inputs(text, summary))
+        *_, report = self.checker.check(self.checker.prepare(text, summary))
         assert isinstance(report, Report)
         return report
 

@@ -2,21 +2,20 @@
 
 import logging
 import threading
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Any
 
 from pgn import InputError
-from pgn.checking.checker import Judge, check_claims, make_report
+from pgn.checking.checker import Judge, check_claim, make_report
 from pgn.checking.download import DEFAULT_CHECKER, MEGABYTES, download, downloaded_folder
-from pgn.checking.inputs import Inputs
+from pgn.checking.inputs import Inputs, prepare_inputs
 from pgn.checking.report import Claim, Report
+from pgn.text.checks import check_text
 
+from .costs import COST_OF_A_CLAIM, reading_cost
 from .settings import Settings
-
-# Each running check keeps one of the server's threads, so the rest wait in its queue.
-CONCURRENCY: dict[str, Any] = {"concurrency_limit": 8, "concurrency_id": "check"}
 
 _SECONDS_BETWEEN_REPORTS = 0.5
 
@@ -24,7 +23,12 @@ _log = logging.getLogger(__name__)
 
 
 class OfferedChecker:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        turn: Callable[[float], AbstractContextManager[object]] = nullcontext,
+    ) -> None:
+        self._turn = turn
         self._source = source = settings.checker
         # A folder's path is not for visitors to see.
         self.name = Path(source).absolute().name if source and Path(source).is_dir() else source
@@ -40,6 +44,10 @@ class OfferedChecker:
         """What its first use would fetch."""
         return MEGABYTES if self._source == DEFAULT_CHECKER and not downloaded_folder() else 0
 
+    def prepare(self, text: str, summary: str) -> Inputs:
+        with self._turn(reading_cost(check_text(text))):
+            return prepare_inputs(text, summary)
+
     def check(self, inputs: Inputs, may_download: bool = True) -> Iterator[float | Report]:
         """The share of the model that has been downloaded, and then the report as it grows."""
         judge, why_not = None, ""
@@ -48,8 +56,10 @@ class OfferedChecker:
         except InputError as error:
             why_not = str(error)
         claims: list[Claim] = []
-        for claim in check_claims(inputs, judge):
-            claims.append(claim)
+        cost = len(inputs.claims) * (COST_OF_A_CLAIM if judge else 0.1)
+        for statement in inputs.claims:
+            with self._turn(cost):  # one for each claim, since a reply goes out between them
+                claims.append(check_claim(inputs.article, statement, judge))
             if judge or len(claims) == len(inputs.claims):
                 yield make_report(inputs, claims, self.name if judge else None, why_not)
 

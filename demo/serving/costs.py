@@ -6,6 +6,8 @@ from pgn.checkpoints.config import CheckpointConfig
 
 from .tasks import Task
 
+COST_OF_A_CLAIM = 4  # for the entailment model
+
 _CHARACTERS_IN_A_TOKEN = 4.7
 _CHARACTERS_TOKENIZED_FOR_A_COST = 35_000
 _ORDINARY_STEPS = 100
@@ -29,4 +31,8 @@ def estimate(task: Task, config: CheckpointConfig) -> float:
     # Much of a step's time is the same however many beams it has.
     searching = steps / _ORDINARY_STEPS * (beams + 6) / 10
     model = config.relative_time * (0.1 * passes + 0.9 * searching)
-    return model + len(task.text) / _CHARACTERS_TOKENIZED_FOR_A_COST
+    return model + reading_cost(task.text)
+
+
+def reading_cost(text: str) -> float:
+    return len(text) / _CHARACTERS_TOKENIZED_FOR_A_COST

@@ -49,7 +49,7 @@ class Dispatcher:
 
     def run(self, tasks: list[Task]) -> list[Outcome]:
         """Everything that one action asks for, with one call to ZeroGPU at most."""
-        self.check_cost(sum(map(self._cost, tasks)))
+        self._check_cost(sum(map(self._cost, tasks)))
         lent = [task for task in tasks if self.borrows_gpu(self.models[task.model])]
         outcomes = iter(self._run_on_lent_gpu(lent))
         return [next(outcomes) if task in lent else self.run_here(task) for task in tasks]
@@ -66,9 +66,11 @@ class Dispatcher:
 
     def turn(self, cost: float) -> AbstractContextManager[Turn]:
         """Around any work that a visitor asks of this machine."""
-        return self.scheduler.turn(current_visitor(), cost)
+        if (visitor := current_visitor()).session:  # the page's opening results have no limit
+            self._check_cost(cost)
+        return self.scheduler.turn(visitor, cost)
 
-    def check_cost(self, cost: float) -> None:
+    def _check_cost(self, cost: float) -> None:
         if cost > self._max_cost:
             raise InputError(
                 f"This request could cost as much as {math.ceil(cost):,} ordinary summaries, and"

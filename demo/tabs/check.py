@@ -11,7 +11,6 @@ from pgn.checking.report import Report
 
 from ..examples import flawed_summary, load_examples
 from ..service import Service
-from ..serving.checker import CONCURRENCY
 from ..serving.tasks import Task
 from ..site import Site
 from ..views import View, inspector_view
@@ -33,7 +32,7 @@ def build(site: Site, service: Service) -> None:
 
     def check(text: Any, summary: Any, may_download: bool) -> Iterator[View]:
         """Each reply adds to those before it."""
-        inputs = prepare_inputs(text, summary)
+        inputs = checker.prepare(text, summary)
         yield from verdicts(inputs, may_download)
         try:
             trace = service.explain(text, _plain(inputs), model, _OPTIONS)
@@ -41,7 +40,7 @@ def build(site: Site, service: Service) -> None:
         except InputError as error:
             yield {"noReading": str(error)}
 
-    site.route(check, **CONCURRENCY)
+    site.route(check)
     example, flawed = next(iter(load_examples().values())), flawed_summary()
     site.facts.update(
         summary=flawed,

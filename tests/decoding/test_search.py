@@ -127,6 +127,28 @@ def test_a_wider_beam_finds_what_greedy_search_misses_and_traces_the_winner():
     assert scripted_search(table, beam_size=2) == ([B, DOT], pytest.approx(0.4))
 
 
+def test_extensions_are_ranked_by_the_whole_hypothesis_and_not_its_last_word():
+    table = {START: {A: 0.9, B: 0.1}, A: {C: 0.55, DOT: 0.45}, B: {C: 1}, C: {DOT: 1}}
+    assert scripted_search({**table, DOT: {STOP: 1}})[0] == [A, C, DOT]
+    assert scripted_search({**table, C: {DOT: 0.2}, DOT: {STOP: 1}})[0] == [A, DOT]
+
+
+def test_a_stop_that_falls_outside_the_beam_does_not_end_the_search():
+    table = {START: {A: 1}, A: {DOT: 1}, DOT: {B: 0.6, STOP: 0.4}, B: {DOT: 1}}
+    assert scripted_search(table, beam_size=1)[0] == [A, DOT, B, DOT]
+
+
+def test_a_word_is_found_behind_any_number_of_banned_ones(monkeypatch):
+    monkeypatch.setattr("pgn.decoding.decisions.CANDIDATES", 1)
+    table = {START: {UNK: 0.5, START: 0.3, A: 0.2}, A: {DOT: 1}, DOT: {STOP: 1}}
+    assert scripted_search(table, beam_size=1)[0] == [A, DOT]
+
+
+def test_blocking_bans_only_the_word_that_would_repeat_a_trigram():
+    constraints = Constraints(ExtendedVocabulary(Vocabulary("abc."), []), 0, 9, block_repeats=True)
+    assert constraints.banned([A, B, C, B, DOT, A, B]) - constraints.banned([]) == {C}
+
+
 def test_a_sentence_that_will_not_end_is_cut_where_a_full_stop_fits_best():
     table = {START: {A: 1}, A: {B: 1}, B: {C: 0.99, DOT: 0.01}, C: {A: 1}}
     assert scripted_search(table, beam_size=1)[0] == [A, B, DOT]

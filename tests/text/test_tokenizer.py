@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pgn.text.cleaning import clean
-from pgn.text.tokenizer import tokenize
+from pgn.text.tokenizer import ends_sentence, tokenize
 from pgn.text.vocabulary import SPECIALS
 from tests.support import MARKUP
 
@@ -59,6 +59,17 @@ def test_sentences(text, count):
 @pytest.mark.parametrize("run", ["a", ".", "?!", '"', "-=", "。"])
 def test_a_long_run_is_a_few_bounded_tokens(run):
     assert [token.end - token.start for token in tokenize(run * (640 // len(run)))] == [64] * 10
+
+
+def test_a_sentence_ends_at_its_stop_or_at_a_quote_after_it():
+    endings = ["won .", 'won ? "', 'won "', "won ,", ". won"]
+    assert [ends_sentence(ending.split()) for ending in endings] == [
+        True,
+        True,
+        False,
+        False,
+        False,
+    ]
 
 
 def test_text_cannot_spell_a_special_token():

@@ -44,9 +44,6 @@ class TwoExamples(TextTask):
     def batches(self):
         return [[0, 1]] * 9
 
-    def validate(self, step):
-        return {"validation_loss": 0.0}
-
 
 def text_task(model, **changes):
     corpus = Rows(EXAMPLES)
@@ -119,7 +116,7 @@ def test_a_pointer_generators_step(has_coverage, settings, weights):
 
 def test_validation_weighs_each_token_the_same_however_they_are_batched():
     model = tiny_model(coverage=True)
-    figures = TextTask.validate(text_task(model, batch_size=1), 0)
+    figures = text_task(model, batch_size=1).validate(0)
     found = [figures["validation_loss"], figures["validation_coverage_loss"]]
     assert found == pytest.approx(text_terms(model)[:2].tolist(), 1e-4)
 
@@ -179,6 +176,22 @@ def test_the_loop_moves_the_weights_by_adagrad_on_the_clipped_gradient(tmp_path)
         moved = as_vector(expected.parameters()) - rate * gradient / squares.sqrt()
         torch.nn.utils.vector_to_parameters(moved.detach(), expected.parameters())
     torch.testing.assert_close(as_vector(model.parameters()), moved, atol=1e-4, rtol=0)
+
+
+def test_dropout_is_on_for_each_step_and_off_for_validation(tmp_path):
+    model, zeros = tiny_model(dropout=0.5), []
+    for layer in (model.encoder, model.V):
+        layer.register_forward_pre_hook(lambda _, given: zeros.append(bool((given[0] == 0).any())))
+    task = text_task(model, steps=2, validate_every=1)
+    list(loop.train_steps(task, tmp_path, "run"))
+    assert zeros == [True, True, False, False] * 2
+
+
+def test_a_group_of_weights_learns_at_its_share_of_the_rate():
+    one, other = (torch.zeros(1, requires_grad=True) for _ in range(2))
+    (one + other).backward()
+    loop._update([torch.optim.SGD([{"params": one}, {"params": other, "scale": 0.25}])], 2)
+    assert (one.item(), other.item()) == (-2, -0.5)
 
 
 def test_a_heads_step(monkeypatch):

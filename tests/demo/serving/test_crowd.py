@@ -14,6 +14,7 @@ from demo.serving.settings import Settings
 from demo.serving.tasks import Task
 from demo.serving.visitors import Abandoned, Visitor
 from pgn import load_shared
+from pgn.checking.calibration import Inference
 from pgn.checkpoints.catalogue import locate
 from pgn.checkpoints.config import read_config
 from pgn.summarizer import Summarizer
@@ -93,6 +94,37 @@ def test_a_request_past_the_stated_cost_is_refused_before_any_model_is_loaded(sm
             request()
     assert loads == [("small", "cpu")]
     assert service.summarize(example("news"), "large", {"max_length": 20}).tokens
+
+
+def test_a_check_has_a_cost_for_each_claim_and_stops_when_its_visitor_leaves(small, monkeypatch):
+    service, asked = Service(Settings("cpu", (small,), max_cost=20)), []
+
+    class Judge:
+        def infer(self, premise, claim):
+            asked.append(claim)
+            return Inference(0.8, 0.1, 0.1)
+
+    def load(_):
+        yield from ()
+        return Judge()
+
+    monkeypatch.setattr(service.checker, "_load", load)
+    monkeypatch.setattr(dispatch, "current_visitor", lambda: Visitor("a", "b", lambda: asked != []))
+    with pytest.raises(pgn.InputError, match="as much as 24"):
+        service.check(example("news"), "The river rose. " * 6)
+    with pytest.raises(Abandoned):
+        service.check(example("news"), "The river rose. The town was flooded.")
+    assert set(asked) == {"The river rose."}
+
+
+def test_a_dear_request_takes_no_other_into_its_batch(small, monkeypatch):
+    service, queued = Service(Settings("cpu", (small,))), []
+    run = BatchQueue.run
+    monkeypatch.setattr(BatchQueue, "run", lambda *given: queued.append(1) or run(*given))
+    service.summarize(example("news"), "small", {"max_length": 900})
+    assert queued == []
+    service.summarize(example("news"), "small", {})
+    assert queued == [1]
 
 
 def test_when_its_visitor_leaves_a_request_takes_no_further_step(small, loads, monkeypatch):

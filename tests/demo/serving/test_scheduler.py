@@ -78,6 +78,23 @@ def test_a_visitor_with_many_requests_gets_no_more_time_than_one_with_one(machin
     assert 5 < machine.ended_at("modest") < 7
 
 
+def test_however_dear_a_request_is_one_busy_visitor_cannot_keep_it_waiting(machine):
+    machine.ask("busy", 9, cost=1)
+    machine.ask("dear", 0.1, cost=1000)
+    machine.finish()
+    assert machine.ended_at("dear") < 4
+
+
+def test_a_batchs_leader_pays_only_its_share(machine):
+    for name, seconds, shared_by in [("leader", 0.8, 8), ("alone", 0.4, 1)]:
+        with machine.scheduler.turn(Visitor("school", name), 1) as turn:
+            turn.shared_by = shared_by
+            machine.now += seconds
+    for name in ("first", "alone", "leader"):
+        machine.ask(name, 0.1)
+    assert machine.finish() == ["first", "leader", "alone"]
+
+
 def test_new_sessions_gain_nothing_against_another_address(machine):
     for number in range(30):
         machine.ask(f"greedy {number}", 0.1)
