@@ -26,6 +26,7 @@ from pgn.cli import main as pgn_main
 from pgn.training import text  # noqa: F401
 
 _ROWS = Path(__file__).parent.parent / "tests/files/release-0.1/rows.jsonl"
+_FINISHED = "finished"  # killed only on its way out, which does not count
 _SIZES = [f"--set=model.{name}_size=9" for name in ("embedding", "encoder", "decoder", "attention")]
 _SETTINGS = ["--steps=12", "--set=validate_every=1", "--set=batch_size=4", "--set=bfloat16=false"]
 
@@ -81,7 +82,8 @@ def trials(
     seconds, expected, states = time.monotonic() - started, contents(work), Counter[str]()
     while states.total() < kills:
         start_afresh()
-        if run(command, rng.uniform(0, seconds)) == -signal.SIGKILL:
+        was_killed = run(command, rng.uniform(0, seconds)) == -signal.SIGKILL
+        if was_killed and state() != _FINISHED:
             in_write = any(work.rglob(".*.new"))
             states[state() + ", in a write" * in_write] += 1
             assert run(command) == 0
@@ -110,7 +112,7 @@ def main(kills: int) -> None:
     def output_state() -> str:
         if output.read_bytes() != b"earlier":
             assert output.read_bytes().count(b".json") == 100
-            return "the whole new output"
+            return "the whole new output" if Path("work/out.csv.partial").exists() else _FINISHED
         with suppress(FileNotFoundError):
             if Path("work/out.csv.partial").read_bytes().count(b"\n") > 1:
                 return "the earlier output, and rows done"

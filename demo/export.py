@@ -12,17 +12,25 @@ from pgn.checkpoints.catalogue import bundled_models
 from pgn.checkpoints.config import read_config
 
 from .files import PLOTLY_JS, script_json, static_text
-from .views import inspector_view
+from .views import View, inspector_view
 
 _STYLES = ("shared/theme.css", "shared/texts.css", "inspector/inspector.css")
 _START = "export/standalone.js"
+_TITLE = "A summary, and where its words came from"  # as in export.html
 _RELATIVE_IMPORT = re.compile(r'(?<=from ")\.[^"]+')
 
 
 def standalone_html(trace: Trace, with_findings: bool = False) -> str:
+    return filled(template(), offline_view(trace, with_findings))
+
+
+def offline_view(trace: Trace, with_findings: bool) -> View:
     folder = bundled_models().get(trace.model)
-    view = inspector_view(trace, read_config(folder) if folder else None, with_findings)
-    page = template().replace("<!--VIEW-->", script_json(view), 1)
+    return inspector_view(trace, read_config(folder) if folder else None, with_findings)
+
+
+def filled(page: str, view: View) -> str:
+    page = page.replace("<!--VIEW-->", script_json(view), 1)
     return page.replace("<!--PLOTLY-->", PLOTLY_JS.read_text("utf-8"), 1)
 
 
@@ -35,14 +43,14 @@ def notebook_html(trace: Trace) -> str:
 
 
 @cache
-def template() -> str:
+def template(start: str = _START, title: str = _TITLE, *styles: str) -> str:
     """The file with gaps for the view and Plotly. An import map stands in for the folders."""
     imports: dict[str, str] = {}
-    scripts = f'<script type="module">import "{_add_module(_START, imports)}";</script>'
+    scripts = f'<script type="module">import "{_add_module(start, imports)}";</script>'
     import_map = f'<script type="importmap">{json.dumps({"imports": imports})}</script>'
-    style = f"<style>\n{''.join(map(static_text, _STYLES))}</style>"
+    style = f"<style>\n{''.join(map(static_text, _STYLES + styles))}</style>"
     page = static_text("export/export.html").replace("<!--STYLE-->", style)
-    return page.replace("<!--SCRIPTS-->", import_map + scripts)
+    return page.replace(_TITLE, title).replace("<!--SCRIPTS-->", import_map + scripts)
 
 
 def _add_module(path: str, imports: dict[str, str]) -> str:

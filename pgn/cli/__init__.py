@@ -5,6 +5,7 @@ import sys
 import typer
 
 from pgn.cli import (
+    analyzing,
     benchmarking,
     checking,
     evaluating,
@@ -35,6 +36,7 @@ for command in (
     targets.targets,
     training.train,
     evaluating.evaluate,
+    analyzing.analyze,
     benchmarking.bench,
 ):
     app.command()(command)

@@ -17,7 +17,7 @@ import pgn
 from pgn.errors import InputError, unreadable
 from pgn.io.outputs import check_output, locked, write_atomically, writing
 from pgn.io.rows import Row, check_format, json_line, read_rows, with_texts, write_rows
-from pgn.runtime.distributed import DistributedContext
+from pgn.runtime.distributed import ITEMS_IN_A_TURN, DistributedContext
 from pgn.summarizer import Summarizer
 from pgn.trace import Trace
 from pgn.viz.terminal import progress
@@ -72,10 +72,13 @@ def summarize_file(
                 held.enter_context(locked(traces))
             done = _resume(partial, [*job, *extras], traces)
         done = int(world.total(done)[0])
+        # A row's last digits depend on those decoded with it, so a broken turn is decoded again.
+        again = done % ITEMS_IN_A_TURN
         results = world.map(
             lambda turn: _summarized(turn, column, summarizer, options, traces is not None),
-            islice(read_rows(source, column), done, None),
+            islice(read_rows(source, column), done - again, None),
         )
+        results = islice(results, again, None)
         if not world.leads:
             for _ in results:
                 pass

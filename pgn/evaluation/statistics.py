@@ -27,10 +27,10 @@ def text_statistics(article: list[tuple[str, ...]], summary: str) -> Counts:
     words, article_words = [*chain(*sentences)], [*chain(*article)]
     counts: Counts = {"words": (len(words), 1)}
     for size in (1, 2, 3):
-        runs, known = _runs(words, size), set(_runs(article_words, size))
+        runs, known = ngrams(words, size), set(ngrams(article_words, size))
         counts[f"novel_{size}grams"] = (sum(run not in known for run in runs), len(runs))
     counts["with_a_novel_word"] = (int(counts["novel_1grams"][0] > 0), 1)
-    trigrams, opening = _runs(words, 3), set(_runs(article_words[:_OPENING_WORDS], 3))
+    trigrams, opening = ngrams(words, 3), set(ngrams(article_words[:_OPENING_WORDS], 3))
     counts["repeated_trigrams"] = (len(trigrams) - len(set(trigrams)), len(trigrams))
     counts["from_opening"] = (sum(run in opening for run in trigrams), len(trigrams))
     counts["whole_sentences"] = (sum(sentence in article for sentence in sentences), len(sentences))
@@ -40,8 +40,8 @@ def text_statistics(article: list[tuple[str, ...]], summary: str) -> Counts:
 def gate_statistics(trace: Trace) -> Counts:
     words = [token for token in trace.tokens if is_word(token.text)]
     ids, read = [token.id for token in trace.tokens], [t.id for t in trace.source if t.read]
-    shared, present = set(_runs(read, 3)), set(read)
-    starts = [start for start, run in enumerate(_runs(ids, 3)) if run in shared]
+    shared, present = set(ngrams(read, 3)), set(read)
+    starts = [start for start, run in enumerate(ngrams(ids, 3)) if run in shared]
     in_spans = [trace.tokens[step] for step in {start + i for start in starts for i in range(3)}]
     absent = [token for token in trace.tokens if token.id not in present]
     generated = [
@@ -66,5 +66,5 @@ def ratios(rows: Sequence[Counts]) -> dict[str, float]:
     }
 
 
-def _runs(words: list[Item], size: int) -> list[tuple[Item, ...]]:
+def ngrams(words: list[Item], size: int) -> list[tuple[Item, ...]]:
     return [tuple(words[start : start + size]) for start in range(len(words) - size + 1)]

@@ -13,7 +13,7 @@ from torch import distributed, nn
 
 from pgn.runtime.workers import map_on_cores
 
-_ITEMS_IN_A_TURN = 32
+ITEMS_IN_A_TURN = 32
 # By default a process gives up on the others in 10 or 30 minutes, and tokenizing can take hours.
 _PATIENCE = timedelta(days=7)
 
@@ -53,7 +53,7 @@ class DistributedContext:
         items = iter(items)
 
         def next_turn() -> list[Item]:
-            return list(islice(items, _ITEMS_IN_A_TURN))
+            return list(islice(items, ITEMS_IN_A_TURN))
 
         if self.size == 1 and self.device.type == "cpu":
             yield from map_on_cores(work, iter(next_turn, []))

@@ -4,6 +4,16 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+# Articles, pronouns, prepositions, conjunctions and auxiliary verbs.
+CLOSED_CLASS = frozenset(
+    """a about above across after against all also although am among an and any are around as at be
+    because been before behind being below between both but by can could despite did do does down
+    during each either every for from had has have having he her him his how i if in into is it its
+    may me might must my near neither no nor not of off on onto or our out over shall she should
+    since so some than that the their them there these they this those though through to towards
+    under unless until up upon us was we were what when where whether which while who whom whose why
+    will with within without would yet you your 's 'd 'll 'm 're 've n't""".split()
+)
 _MOST_ENGLISH = frozenset("the of and to is was that with for it are has have from by at".split())
 
 

@@ -6,10 +6,12 @@ import signal
 import sys
 
 import pytest
+import torch
 
 import pgn
 from pgn.cli import batch
 from pgn.io.outputs import locked
+from pgn.runtime import distributed
 from pgn.runtime.distributed import DistributedContext
 from tests.support import CPU, run_cli, write_tiny_checkpoint
 
@@ -127,6 +129,7 @@ def test_a_cell_in_csv_output_is_never_a_formula(tmp_path, run):
 @pytest.fixture
 def seen(tmp_path, monkeypatch):
     """The rows that get summarized. A scheduler's signal comes at the twelfth."""
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 1)  # no workers
     write_rows(tmp_path / "in.jsonl", [{"article": text} for text in TEXTS])
     summarized, rows = batch._summarized, []
 
@@ -139,6 +142,8 @@ def seen(tmp_path, monkeypatch):
                 signal.raise_signal(signal.SIGTERM)
             yield row
 
+    for module in (batch, distributed):
+        monkeypatch.setattr(module, "ITEMS_IN_A_TURN", 8)
     monkeypatch.setattr(batch, "_summarized", interrupted_once)
     return rows
 
@@ -150,7 +155,7 @@ def test_a_stopped_run_resumes_with_its_traces(tmp_path, run, seen, tiny, tail):
     with (tmp_path / "out.jsonl.partial").open("a") as file:
         file.write(tail)
     assert run(traces="traces") == (20, 0)
-    assert len(seen) == 21
+    assert len(seen) == 24  # from the start of the second turn
     for row, summary in zip(written(tmp_path), tiny.summaries(TEXTS), strict=True):
         trace = pgn.Trace.from_json((tmp_path / "traces" / row["trace"]).read_bytes())
         assert (trace.text, trace.summary, row["summary"]) == (row["article"], summary, summary)
@@ -182,7 +187,7 @@ def test_the_command_that_a_stopped_run_prints_resumes_it(tmp_path, run, seen, c
     program, *arguments = shlex.split(message.partition(": ")[2])
     assert (status, program) == (130, "pgn")
     assert run_cli(capsys, *arguments)[0] == 0
-    assert len(seen) == 21
+    assert len(seen) == 24
 
 
 def test_the_status_and_the_first_cause_say_when_rows_failed(tmp_path, run, capsys):

@@ -1,11 +1,12 @@
 // The one article that Summarize, Compare and Check share: its box, the examples, and files.
 
 import { button, element, fill, whenChanged } from "../shared/dom.js";
+import { fileStepper } from "./file-stepper.js";
 import { call, upload } from "./gradio.js";
 import { statusLine, textBox } from "./parts.js";
 import { ask, cancel, outcome } from "./requests.js";
 import { site } from "./site.js";
-import { bringBack, replace, state } from "./state.js";
+import { bringBack, replace, state, update } from "./state.js";
 
 export class Entry {
   /** @param {() => void} onArticle When one has come other than by typing. */
@@ -24,9 +25,10 @@ export class Entry {
       onArticle();
     };
     this.back = button("↩ Your text", goBack, { class: "action chip back" });
-    const input = element("input", { type: "file", hidden: true });
+    this.files = fileStepper((file) => this.open(file));
+    const input = element("input", { type: "file", multiple: true, hidden: true });
     input.onchange = () => {
-      this.open(input.files[0]);
+      this.files.take(input.files);
       input.value = ""; // so that the same file can be chosen again
     };
     this.status = statusLine("open_file", () => this.open(this.upload.file));
@@ -35,6 +37,7 @@ export class Entry {
       "div.sources",
       {},
       button("Open a file", () => input.click()),
+      this.files.node,
       this.back,
       element("span.muted", {}, "Fictional examples"),
       ...this.chips.map((chip) => chip.node),
@@ -78,18 +81,19 @@ export class Entry {
   drop(event) {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
-    if (event.type === "drop") this.open(event.dataTransfer.files[0]);
+    if (event.type === "drop") this.files.take(event.dataTransfer.files);
   }
 
   async open(file) {
-    if (!file) return;
     const id = `${Date.now()} ${file.name}`;
     this.upload = { id, file, article: state.article };
     const reply = await ask("open_file", { id }, async function* (signal) {
       yield* call("open_file", { path: await upload(file, signal) }, signal);
     });
     if (!reply) return;
-    if (reply.trace) replace({ article: reply.trace.text, opened: id, tab: "summarize" });
+    // A trace that is stepped past is still in its file, and would crowd out the visitor's own text.
+    const put = state.opened && !this.files.node.hidden ? update : replace;
+    if (reply.trace) put({ article: reply.trace.text, opened: id, tab: "summarize" });
     else replace({ article: reply.text, opened: null });
     this.onArticle();
   }
