@@ -45,7 +45,7 @@ def pages(path: Path, part: str = "test") -> None:
 
 def summaries(path: Path, part: str = "test") -> None:
     model, examples = pgn.load(), read_pages(path, part)
-    for clutter, read in (("skip", "opening"), ("skip", "whole"), ("keep", "opening")):
+    for clutter, read in (("skip", "opening"), ("skip", "best"), ("keep", "opening")):
         traces = model.summarize_many([page.text for page in examples], clutter=clutter, read=read)
         free = sum(
             not _has_clutter(trace, page.article_runs())

@@ -116,6 +116,26 @@ def test_a_list_that_the_article_announces_is_read_even_on_a_page():
     assert read(page([*article, *NEWS[3:]])) == [*article, *NEWS[3:]]
 
 
+def test_other_stories_sentences_below_the_article_are_not_read():
+    others = [example(name).split("\n\n")[0] for name in ("sport", "science", "long-read")]
+    teasers = "\n\n".join(f"A story from the valley\n\n{text}\n\nAnn Moss" for text in others)
+    links = "Topics\nFloods\nWeather\nRivers\nTowns\nRescue\nMore from us"
+    assert read(page(NEWS, f"{links}\n\n{teasers}\n\n{BELOW}")) == NEWS
+
+
+def test_a_dated_scene_above_a_credit_is_its_caption():
+    scene = (
+        "Firefighters carry a resident of Harlow Falls from her flooded house to a boat as the"
+        " river pours over the flood wall on June 3, 2031."
+    )
+    assert read(page([*NEWS[:3], scene, "Ann Moss/Getty Images", *NEWS[3:]])) == NEWS
+
+
+def test_the_words_that_lead_into_a_quotation_are_read():
+    article = [*NEWS[:2], "A board on the bridge read,", *NEWS[2:]]
+    assert read(page(article)) == article
+
+
 def test_a_poem_on_a_page_is_read():
     assert set(POEM.split("\n")) <= set(read(page([POEM])))
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from pgn.text.clutter.classifier import article_chances
 from pgn.text.clutter.lines import Line
@@ -11,12 +12,16 @@ from pgn.text.sentences import HEADING_MARK, LIST_ITEM
 _LINK_WORDS = 5
 # With less prose than this, the page's real text is probably its short lines: a poem, say.
 _LEAST_ARTICLE_WORDS = 30
+_TEASER_GAP = 6  # lines
 _COMMENTS = re.compile(
     r"(?i)\W*(?:\d+ |all |reader |top )?(?:comments?|responses?|replies|thoughts on .*)[\W\d]*$"
 )
 _UNDER_COMMENT = re.compile(r"(?i)(?:.{0,30} )?(?:reply|report|like|\d+ ?\w+ ago)\b.{0,30}$")
 _PLAYER = re.compile(r"(?i)(?:(?:play )?video|(?:duration:? )?\d\d?:\d\d)$")
 _STAMP = re.compile(r"(?i)\b(?:published|posted|updated)\b.{0,20}\d|\b20\d\d\b.{0,5}\d:\d\d")
+# "A guard stands at the gate on May 3, 2021.": the present tense, and a date with its year.
+_DATED = re.compile(r"\b[A-Z][a-z]{2,8}\.? \d\d?, \d{4}\b|\b\d\d? [A-Z][a-z]{2,8} \d{4}\b")
+_PAST = frozenset("was were had said told".split())
 _BIOGRAPHY = re.compile(
     r"([A-Z]\S+ [A-Z]\S+) (?:\S+ )?(?:is|has been|covers|writes|joined)\b.{0,80}"
     r"(?i:report|editor|writ|journalis|correspondent|columnist|producer|contribut)"
@@ -39,12 +44,14 @@ def page_clutter(lines: Sequence[Line], labels: Sequence[str | None]) -> dict[in
     judged = without_dividers(lines[:comments])
     chances = article_chances([lines[i] for i in judged], [labels[i] for i in judged])
     kept = {i for i, chance in zip(judged, chances, strict=True) if chance > 0.5 and not labels[i]}
+    kept -= _teasers(judged, kept)
     kept |= _benefit_of_the_doubt(lines[:comments], labels, kept)
     lookalikes = _lookalikes(lines, labels, kept)
     kept -= lookalikes.keys()
     if sum(lines[index].length for index in kept) < _LEAST_ARTICLE_WORDS:
         links = (i for i, line in enumerate(lines) if _is_link(line) and line.site_words)
         return dict.fromkeys(links, "menu")
+    kept |= _introductions(lines, labels, kept)
     kept |= _list_items(lines[: max(kept) + 1], labels, kept)
 
     first, last = min(kept), max(kept)
@@ -85,6 +92,27 @@ def _comments_start(lines: Sequence[Line]) -> int:
     return len(lines)
 
 
+def _teasers(judged: list[int], kept: set[int]) -> set[int]:
+    """Below the last two paragraphs that touch, and past a gap: other stories, a sentence each."""
+    places = [place for place, index in enumerate(judged) if index in kept]
+    touching = [below for above, below in pairwise(places) if below == above + 1]
+    if len(touching) < 3:
+        return set()  # this page may well have something between all its paragraphs
+    tail = [place for place in places if place >= touching[-1]]
+    gaps = (below for above, below in pairwise(tail) if below - above > _TEASER_GAP)
+    return set(judged[next(gaps, len(judged)) :])
+
+
+def _introductions(lines: Sequence[Line], labels: Sequence[str | None], kept: set[int]) -> set[int]:
+    """Between two paragraphs: words that lead into the second, as into a quotation or a list."""
+    return {
+        index
+        for index in range(min(kept), max(kept))
+        if {index - 1, index + 1} <= kept and not labels[index] and not lines[index].site_words
+        if lines[index].text[-1] in ",:" and lines[index].length > 4
+    }
+
+
 def _benefit_of_the_doubt(
     lines: Sequence[Line], labels: Sequence[str | None], kept: set[int]
 ) -> set[int]:
@@ -111,6 +139,8 @@ def _lookalikes(
             kinds[index] = "byline"
         elif len(above) == 2 and _is_video_caption(above[0], above[1], line):
             kinds[index] = "caption"
+        elif "caption" in labels[max(index - 1, 0) : index + 2] and _describes_picture(line):
+            kinds[index] = "caption"
 
     # A standfirst stands above the byline, and the article's first paragraph below it.
     first = min(kept - kinds.keys(), default=0)
@@ -124,6 +154,11 @@ def _lookalikes(
         if sum(lines[index].stopped for index in above_byline) == 1:
             kinds |= dict.fromkeys(above_byline, "byline") | {first: "standfirst"}
     return kinds
+
+
+def _describes_picture(line: Line) -> bool:
+    is_present = _PAST.isdisjoint(line.words) and not line.is_quotation
+    return line.length <= 45 and is_present and bool(_DATED.search(line.text, 10))  # not a timeline
 
 
 def _is_video_caption(second_above: Line, above: Line, line: Line) -> bool:
