@@ -123,10 +123,10 @@ def dearest_requests():
     wide = {"beam_size": 16}
     return {
         "a long prefix": {
-            "text": EXAMPLES[3],
-            "options": {**wide, "prefix": words, "max_length": 1_000},
+            "text": longest[:20_000],
+            "options": {**wide, "prefix": words, "max_length": 1_000, "read": "best"},
         },
-        "the longest article": {"text": longest},
+        "the longest article": {"text": longest, "options": {"read": "best"}},
         "the longest article, whole": {"text": longest, "options": {**wide, "read": "whole"}},
         "BART": {
             "text": longest[:20_000],

@@ -28,8 +28,9 @@ def estimate(task: Task, config: CheckpointConfig) -> float:
         )
     else:
         steps, beams = options.max_length, options.beam_size
-    # Much of a step's time is the same however many beams it has.
-    searching = steps / _ORDINARY_STEPS * (beams + 6) / 10
+    # Part of a step's time is fixed, part is for each beam, and part for each token it sees.
+    width = max(1, min(tokens, config.longest_source) / window) if options.read == "best" else 1
+    searching = steps / _ORDINARY_STEPS * (6 + beams * (1 + width) / 2) / 10
     model = config.relative_time * (0.1 * passes + 0.9 * searching)
     return model + reading_cost(task.text)
 

@@ -5,11 +5,12 @@ from statistics import median_low
 
 from pgn import Trace
 
+from ..controls import PAGE_OPTIONS
 from .models import OfferedModel
 from .tasks import Outcome, Task
 
 _REMEMBERED = 5
-_FULL_LENGTH_TOKENS = 200
+_ORDINARY_TOKENS = range(200, 2_000)
 
 
 class LatencyEstimate:
@@ -18,8 +19,8 @@ class LatencyEstimate:
 
     def record(self, task: Task, outcome: Outcome, seconds: float) -> None:
         """Only a real article with the default options says what the next visitor can expect."""
-        is_ordinary = task.summary is None and not task.options
-        if is_ordinary and isinstance(outcome, Trace) and len(outcome.source) > _FULL_LENGTH_TOKENS:
+        is_ordinary = task.summary is None and task.options in ({}, PAGE_OPTIONS)
+        if is_ordinary and isinstance(outcome, Trace) and len(outcome.source) in _ORDINARY_TOKENS:
             self._seconds[task.model] = [seconds, *self._seconds.get(task.model, [])][:_REMEMBERED]
 
     def seconds(self, model: OfferedModel, others: Collection[OfferedModel]) -> float | None:
