@@ -137,9 +137,9 @@ def _lookalikes(
         author = _BIOGRAPHY.match(line.text)
         if author and index > min(kept) and author[1].lower() in short_lines:
             kinds[index] = "byline"
-        elif len(above) == 2 and _is_video_caption(above[0], above[1], line):
-            kinds[index] = "caption"
-        elif "caption" in labels[max(index - 1, 0) : index + 2] and _describes_picture(line):
+        elif (len(above) == 2 and _is_video_caption(above[0], above[1], line)) or (
+            "caption" in labels[max(index - 1, 0) : index + 2] and _describes_picture(line)
+        ):
             kinds[index] = "caption"
 
     # A standfirst stands above the byline, and the article's first paragraph below it.
