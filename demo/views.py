@@ -14,6 +14,7 @@ View = dict[str, Any]
 # By the figures in docs/results.md.
 _BADGES = {"pgn-coverage": "fast", "bart-pointer": "best"}
 _TEACHING_MODELS = {"seq2seq", "pointer-net", "pgn"}
+_DERIVED_GATE = "This gate is derived from the model’s attention, not learned, and decides nothing."
 _TAUGHT_GATE = "This gate was taught to prefer copying, where the LSTM’s learned it unaided."
 
 
@@ -43,7 +44,7 @@ def what_if_view(trace: Trace, config: CheckpointConfig | None) -> View:
     lacks: dict[str, str | None] = {}
     if config is None:
         lacks["decoding"] = "This trace came from weights that are not here, so it cannot be rerun."
-    if config and not config.has_gate:
+    if config and (config.has_derived_gate or not config.has_gate):
         lacks["force_p_gen"] = _gate_note(trace.model, config)
     if config and not config.has_coverage:
         reason = "’s backbone has none" if config.is_pretrained else " was trained without it"
@@ -55,12 +56,13 @@ def comparison_row(trace: Trace, config: CheckpointConfig, reference: str) -> Vi
     from pgn.evaluation.rouge import rouge
 
     trained = "Its pointer was trained" if config.is_pretrained else "Trained"
+    origin = f"{trained} for {config.training_minutes:.0f} minutes."
     return {
         "trace": trace.model_dump(mode="json", exclude={"tokens": {"__all__": {"candidates"}}}),
         "marks": mark_words(trace),
         "leaps": _leaps(trace),
         "title": trace.model,
-        "note": f"{config.description} {trained} for {config.training_minutes:.0f} minutes.",
+        "note": f"{config.description} {_DERIVED_GATE if config.has_derived_gate else origin}",
         "rouge": rouge(reference, trace.summary) if reference else None,
     }
 
@@ -96,4 +98,6 @@ def _leaps(trace: Trace) -> list[View]:
 def _gate_note(name: str, config: CheckpointConfig) -> str | None:
     if not config.has_gate:
         return f"{name} has no gate: it only {'copies' if config.can_copy else 'generates'}."
+    if config.has_derived_gate:
+        return _DERIVED_GATE
     return _TAUGHT_GATE if config.is_pretrained else None

@@ -22,13 +22,18 @@ __version__ = "0.1.0"
 _locks: dict[tuple[str, str], threading.Lock] = {}
 
 
-def load(model: str | Path = DEFAULT_MODEL, device: str = "auto") -> "Summarizer":
-    """Load a bundled model by name, a checkpoint folder or a Hugging Face repo id."""
+def load(
+    model: str | Path = DEFAULT_MODEL, device: str = "auto", *, precision: str | None = None
+) -> "Summarizer":
+    """Load a bundled model by name, or a checkpoint, a T5 or a BART by its folder or Hub repo id.
+
+    `precision` is "fast" or "float32", which is exact. None leaves the choice to the model.
+    """
     from pgn.summarizer import Summarizer  # here, so that importing pgn does not import torch
 
     # A folder is read afresh each time, since training may have written to it.
-    if model not in bundled_models():
-        return Summarizer(model, device)
+    if precision or model not in bundled_models():
+        return Summarizer(model, device, precision)
     return load_shared(str(model), device)
 
 

@@ -65,6 +65,10 @@ class Options(BaseModel):
     clutter: Literal["skip", "keep"] = Field(
         default="skip", description="Skip menus, headings, captions and the like, or read them too."
     )
+    instruction: Annotated[str, Field(max_length=500)] | None = Field(
+        default=None,
+        description="What a T5 is told before the article, in place of its own prefix.",
+    )
 
     def updated(self, changes: dict[str, Any]) -> "Options":
         """These options with a user's changes, checked."""

@@ -1,6 +1,8 @@
 """A loaded model, and what can be asked of it."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,6 +21,7 @@ from pgn.decoding.whole import assign_sections, choose_passages
 from pgn.errors import InputError
 from pgn.options import Options
 from pgn.runtime.devices import choose_device
+from pgn.runtime.turns import alone_on_mps
 from pgn.trace import Trace
 
 # Rows in one search. More is no quicker on a CPU, since they no longer fit in its cache.
@@ -30,13 +33,23 @@ Item = TypeVar("Item")
 class Summarizer:
     """Holds weights and nothing else, so any number of threads can share one."""
 
-    def __init__(self, model: str | Path, device: str = "auto") -> None:
+    def __init__(
+        self, model: str | Path, device: str = "auto", precision: str | None = None
+    ) -> None:
+        precision = precision or os.environ.get("PGN_PRECISION") or None
+        if precision not in (None, "fast", "float32"):
+            raise InputError(f'Unknown precision "{precision}": choose fast or float32.')
         self._name = str(model)
         self._device = choose_device(device)
         self._checkpoint = load_checkpoint(locate(model))
         self._config = self._checkpoint.config
         self._model = self._checkpoint.model
-        self._model.prepare_for_decoding(self._device)
+        # Where the summary is meant to be a backbone's own, no weight is rounded unasked.
+        if precision == "fast" or not (precision or self._config.has_derived_gate):
+            self._model.prepare_for_decoding(self._device)
+        else:
+            with alone_on_mps():
+                self._model.to(self._device)
 
     @property
     def weights(self) -> str:
@@ -124,6 +137,10 @@ class Summarizer:
         settings = self._config.options.updated(options)
         if settings.force_p_gen is not None and not self._config.has_gate:
             raise InputError(f"{self._name} has no gate, so force_p_gen cannot be used with it.")
+        if settings.force_p_gen is not None and self._config.has_derived_gate:
+            raise InputError(f"The gate of {self._name} only describes it, and cannot be forced.")
+        if settings.instruction is not None and not self._config.takes_instruction:
+            raise InputError(f"{self._name} takes no instruction: only a T5 does.")
         has_coverage = settings.coverage and self._config.has_coverage
         # A gate is fixed to see what the model then does, which a retelling would hide.
         retells = settings.retell and self._config.can_retell and settings.force_p_gen is None
@@ -132,7 +149,9 @@ class Summarizer:
     def _article(self, text: str, settings: Options) -> Article:
         config, reads_all = self._config, settings.read == "best"
         window = config.longest_source if reads_all else config.model.max_source_length
-        return prepare_article(text, self._checkpoint.vocabulary, window, settings)
+        article = prepare_article(text, self._checkpoint.vocabulary, window, settings)
+        notices = [*article.notices, *self._config.notices]
+        return replace(article, notices=notices, instruction=settings.instruction)
 
     def _trace(self, article: Article, passages: list[Passage], settings: Options) -> Trace:
         return build_trace(

@@ -31,9 +31,14 @@ class EntailmentModel:
         logging.disable_progress_bar()
         try:
             # A "[SEP]" in someone's text is only text.
-            self._tokenizer = AutoTokenizer.from_pretrained(folder, split_special_tokens=True)
+            self._tokenizer = AutoTokenizer.from_pretrained(
+                folder, split_special_tokens=True, trust_remote_code=False
+            )
             network = AutoModelForSequenceClassification.from_pretrained(
-                folder, dtype=torch.bfloat16 if is_halved else torch.float32, use_safetensors=True
+                folder,
+                dtype=torch.bfloat16 if is_halved else torch.float32,
+                use_safetensors=True,
+                trust_remote_code=False,
             )
             labels = {label.lower(): index for index, label in network.config.id2label.items()}
             self._order = [labels[label] for label in Inference._fields]

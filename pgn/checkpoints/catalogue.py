@@ -5,8 +5,9 @@ import re
 from pathlib import Path
 
 from pgn.checkpoints.config import CONFIG_FILE, POINTS, read_config
+from pgn.checkpoints.foreign import check_family, check_weights, is_foreign
 from pgn.errors import InputError
-from pgn.models.pretrained.download import download
+from pgn.models.pretrained.download import download, fetch, local_folder
 from pgn.runtime.assets import ASSETS
 
 DEFAULT_MODEL = "pgn-coverage"
@@ -46,12 +47,27 @@ def locate(model: str | Path, points: bool = False) -> Path:
         return path
     # "runs/typo" is a mistyped folder, not a repo, when there is a folder called "runs".
     if isinstance(model, str) and _REPO_ID.fullmatch(model) and not path.parent.is_dir():
-        files = [CONFIG_FILE, "model.safetensors", "vocabulary.txt"]
-        return download(model, files, f'"{model}" is not a folder here, and could not be fetched')
+        return _from_hub(model)
     raise InputError(
         f'There is no model "{model}": give a checkpoint folder, a Hugging Face repo id,'
         f" or one of {', '.join(bundled)}."
     )
+
+
+def _from_hub(repo_id: str) -> Path:
+    """Its config.json says whether it is ours, a summarizer that we can trace, or neither."""
+    failure = f'"{repo_id}" is not a folder here, and could not be fetched'
+    folder = local_folder(repo_id) or download(repo_id, [CONFIG_FILE], failure)
+    try:
+        stored = json.loads((folder / CONFIG_FILE).read_bytes())
+    except (OSError, ValueError):
+        raise InputError(f"{repo_id} is not a model: it has no readable {CONFIG_FILE}.") from None
+    if not is_foreign(stored):
+        return download(repo_id, [CONFIG_FILE, "model.safetensors", "vocabulary.txt"], failure)
+    check_family(stored, repo_id)
+    folder = fetch(repo_id)
+    check_weights(folder, repo_id)
+    return folder
 
 
 def is_model_of_points(name: str) -> bool:

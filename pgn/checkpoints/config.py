@@ -15,11 +15,13 @@ from pydantic import (
     field_validator,
 )
 
+from pgn.checkpoints.foreign import describe_foreign, is_foreign
 from pgn.errors import InputError, first_problem
 from pgn.models.config import NetworkConfig
 from pgn.models.pretrained.download import is_downloaded
 from pgn.models.registry import ARCHITECTURES, check_name
 from pgn.options import Options
+from pgn.trace import Notice
 
 CONFIG_FILE = "config.json"
 POINTS = "points"  # the one architecture that is not a summarizer's
@@ -59,6 +61,27 @@ class CheckpointConfig(StoredConfig):
     @property
     def has_gate(self) -> bool:
         return self.can_copy and ARCHITECTURES[self.architecture].can_generate
+
+    @property
+    def has_derived_gate(self) -> bool:
+        return not ARCHITECTURES[self.architecture].is_trained
+
+    @property
+    def takes_instruction(self) -> bool:
+        return bool(self.model.task_prefix)
+
+    @property
+    def notices(self) -> list[Notice]:
+        """What each of its traces must say."""
+        left_out = self.model.generation and ", ".join(self.model.generation.not_applied)
+        messages = {
+            "derived_gate": self.has_derived_gate
+            and "This model has no gate of its own: p_gen is derived from its attention, not"
+            " learned, and changes none of its words.",
+            "generation_config": left_out
+            and f"These settings of the model's generation config are not applied: {left_out}.",
+        }
+        return [Notice(code=code, message=text) for code, text in messages.items() if text]
 
     @property
     def has_coverage(self) -> bool:
@@ -106,6 +129,8 @@ def read_config_as(kind: type[Config], folder: Path) -> Config:
         raise InputError(f"{folder} is not a checkpoint: it has no {CONFIG_FILE}.") from None
     except (ValueError, RecursionError):
         raise damaged(folder, f"{CONFIG_FILE} is not valid JSON") from None
+    if is_foreign(stored):
+        stored = {"format_version": 1, **_described(folder, stored)}
     version = stored.get("format_version") if isinstance(stored, dict) else None
     if not isinstance(version, int):
         raise InputError(f"{folder} is not a pgn checkpoint: {CONFIG_FILE} has no format_version.")
@@ -119,3 +144,12 @@ def read_config_as(kind: type[Config], folder: Path) -> Config:
         return kind.model_validate(stored)
     except ValidationError as error:
         raise damaged(folder, f"in {CONFIG_FILE}, {first_problem(error)}") from None
+
+
+def _described(folder: Path, stored: dict[str, Any]) -> dict[str, Any]:
+    try:
+        return describe_foreign(folder, stored)
+    except InputError:
+        raise
+    except (OSError, ValueError, TypeError, AttributeError):
+        raise damaged(folder, "its generation settings cannot be read") from None

@@ -16,6 +16,7 @@ from pgn.checkpoints.config import CONFIG_FILE, CheckpointConfig, StoredConfig, 
 from pgn.errors import InputError
 from pgn.io.outputs import replacing, writing
 from pgn.models.network import Network
+from pgn.models.pretrained.download import fetch
 from pgn.models.registry import ARCHITECTURES
 from pgn.text.tokenizer import TOKENIZER_VERSION
 from pgn.text.vocabulary import SPECIALS, Vocabulary
@@ -86,8 +87,12 @@ def load_checkpoint(folder: Path) -> Checkpoint:
     config = read_config(folder)
     if config.tokenizer_version != TOKENIZER_VERSION:
         raise InputError(f"The checkpoint in {folder} needs a newer pgn, for its tokenizer.")
+    architecture = ARCHITECTURES[config.architecture]
+    network = architecture.network
+    if not architecture.is_trained:
+        model, vocabulary = network.build(config.model, lambda: _read_vocabulary(folder))
+        return Checkpoint(config, model.eval(), vocabulary, _backbone_hash(config))
     weights = Weights(folder)  # first, since building may download a backbone
-    network = ARCHITECTURES[config.architecture].network
     with refusing_huge_sizes(folder):
         model, vocabulary = network.build(config.model, lambda: _vocabulary(weights, config))
     weights.load_into(model.trained_part())
@@ -123,6 +128,16 @@ def refusing_huge_sizes(folder: Path) -> Iterator[None]:
         yield
     except RuntimeError:
         raise damaged(folder, f"the sizes in {CONFIG_FILE} do not fit in memory") from None
+
+
+def _backbone_hash(config: CheckpointConfig) -> str:
+    assert config.model.backbone
+    digest = hashlib.sha256()
+    for path in sorted(fetch(**dict(config.model.backbone)).glob("*.safetensors")):
+        with path.open("rb") as file:
+            while block := file.read(2**20):
+                digest.update(block)
+    return digest.hexdigest()[:16]
 
 
 def _vocabulary(weights: Weights, config: CheckpointConfig) -> Vocabulary:

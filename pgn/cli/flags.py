@@ -11,7 +11,7 @@ from pgn.errors import InputError
 from pgn.options import Options
 
 Model = Annotated[
-    str, Option(help="A bundled model's name, a checkpoint folder or a Hugging Face repo id.")
+    str, Option(help="A bundled model's name, or the folder or Hub id of a checkpoint, T5 or BART.")
 ]
 Device = Annotated[str, Option(help="auto, cpu, mps, cuda or cuda:N.")]
 ArticleColumn = Annotated[str, Option(help="The field that holds the article.")]
@@ -22,6 +22,7 @@ _SHELL_TYPES = {
     "prefix": (str, "TEXT"),
     "hide": (list[str], "START:END"),
     "read": (str, "opening|best|whole"),
+    "instruction": (str, "TEXT"),
     "clutter": (str, "skip|keep"),
 }
 

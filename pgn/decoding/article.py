@@ -40,6 +40,7 @@ class Article:
     clutter: list[Clutter]
     all_tokens: list[Token]
     source_indices: list[int]  # where each of `tokens` is in `all_tokens`
+    instruction: str | None = None
 
     def source(self, section: range) -> Source:
         tokens = self.tokens[section.start : section.stop]
@@ -48,6 +49,7 @@ class Article:
             self.ids[section.start : section.stop],
             list(accumulate(breaks, initial=0)),
             frozenset(i - section.start for i in section if i in self.hidden),
+            self.instruction,
         )
 
     def write(self, passages: Sequence[Sequence[Word]]) -> Written:

@@ -21,11 +21,6 @@ class Hypothesis(NamedTuple):
     def extended(self, word: int, prob: float, row: int) -> "Hypothesis":
         return Hypothesis((*self.words, word), (*self.rows, row), self.log_prob + log(prob))
 
-    @property
-    def score(self) -> float:
-        """Length normalisation, as in the paper: without it the shortest summary always wins."""
-        return self.log_prob / len(self.words)
-
 
 class Beam:
     def __init__(self, constraints: Constraints, width: int) -> None:
@@ -38,3 +33,6 @@ class Beam:
     def go_on_with(self, live: list[Hypothesis]) -> None:
         self.live = live
         self.choices = [self.constraints.choices(hypothesis.words) for hypothesis in live]
+
+    def score(self, hypothesis: Hypothesis) -> float:
+        return self.constraints.score(hypothesis.log_prob, len(hypothesis.words))

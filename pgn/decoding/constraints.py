@@ -14,6 +14,7 @@ class Choices(NamedTuple):
     named: Sequence[int]  # these may come next, however unlikely
     banned: set[int] | None  # so may any other word but these; with None, no other may
     closing_word: int
+    is_free: bool = False  # the named words cost nothing
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,10 @@ class Constraints:
         banned = self.banned(words)
         fresh = [word for word in moves if word not in banned]
         return Choices((fresh or [*moves]) + stop, None, closing_word)
+
+    def score(self, log_prob: float, length: int) -> float:
+        """Length normalisation, as in the paper: without it the shortest summary always wins."""
+        return log_prob / length
 
     def banned(self, words: Sequence[int]) -> set[int]:
         """The words that may not follow these. Stopping is a matter for `closing_word`."""

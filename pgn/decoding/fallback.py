@@ -14,10 +14,10 @@ def best_early_ending(beam: Beam, history: Sequence[TopK]) -> Hypothesis:
     def merit(ending: Hypothesis) -> tuple[bool, int, bool, float]:
         is_whole, words = ending.words[-1] == STOP, ending.words[:-1]
         if constraints.sentences:
-            return is_whole, -abs(constraints.sentences.lack(words)), True, ending.score
+            return is_whole, -abs(constraints.sentences.lack(words)), True, beam.score(ending)
         length = min(len(ending.words) - is_whole, max(constraints.min_length, 2))
         # A retelling is better short than cut off.
-        return is_whole and bool(constraints.retelling), length, is_whole, ending.score
+        return is_whole and bool(constraints.retelling), length, is_whole, beam.score(ending)
 
     return max(_endings(beam, history), key=merit)
 

@@ -1,12 +1,14 @@
 """What the search is asked to do for one article."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from pgn.checkpoints.config import CheckpointConfig
 from pgn.decoding.article import Article
 from pgn.decoding.constraints import Constraints
 from pgn.decoding.counting import SentenceCount
+from pgn.decoding.native import NativeConstraints
 from pgn.decoding.retelling import Retelling
 from pgn.editing.focus import find_focus
 from pgn.editing.outline import Outline
@@ -43,12 +45,16 @@ def plan_jobs(article: Article, options: Options, config: CheckpointConfig) -> l
     if len(prefix) >= limit:
         raise InputError(f"The prefix has {len(prefix)} tokens, so max_length must be above that.")
 
+    # A count of sentences needs our own rule for where a summary may stop.
+    generation = None if wanted else config.model.generation
+    kind = partial(NativeConstraints, generation=generation) if generation else Constraints
+
     def constraints(section: range) -> Constraints:
         # A model that is made to go on after a short text has run out starts to invent.
         # A retelling cannot, and may need a few more tokens for a name.
         retelling = _retelling(article, section, options, config) if options.retell else None
         longest = max(limit if retelling else min(limit, len(section)), len(prefix) + 1)
-        return Constraints(
+        return kind(
             article.vocabulary,
             min_length=min(options.min_length, len(section) // 3, longest),
             max_length=longest,

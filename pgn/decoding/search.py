@@ -4,7 +4,7 @@ Read from the top: each function is one rung, and leaves its details to the next
 """
 
 from collections.abc import Sequence
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import Any
 
 import torch
@@ -61,7 +61,7 @@ def advance(beam: Beam, rows: range, top_k: TopK) -> None:
 
 def next_words(choices: Choices, top_k: TopK, row: int, width: int) -> list[tuple[int, float]]:
     """The words that the constraints name and, if they leave the choice open, the likeliest."""
-    named = [(word, top_k.prob(row, word)) for word in choices.named]
+    named = [(word, 1 if choices.is_free else top_k.prob(row, word)) for word in choices.named]
     if choices.banned is None:
         return named
     allowed = [(w, p) for w, p in top_k.likeliest(row) if p > 0 and w not in choices.banned]
@@ -70,7 +70,7 @@ def next_words(choices: Choices, top_k: TopK, row: int, width: int) -> list[tupl
 
 def best(beam: Beam, history: Sequence[TopK]) -> Hypothesis:
     if beam.finished:
-        return max(beam.finished, key=attrgetter("score"))
+        return max(beam.finished, key=beam.score)
     return best_early_ending(beam, history)
 
 

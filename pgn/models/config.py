@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 
 
 class Frozen(BaseModel):
@@ -30,6 +30,8 @@ class ModelConfig(Frozen):
     dropout: float = Field(default=0.0, ge=0.0, lt=1.0)
 
     backbone: ClassVar[None] = None
+    task_prefix: ClassVar[str] = ""
+    generation: ClassVar[None] = None
 
     @property
     def output_size(self) -> int:
@@ -45,16 +47,36 @@ class Backbone(Frozen):
     revision: str | None = None  # the commit that the head was fitted to, since a branch can move
 
 
-class HeadConfig(Frozen):
-    """A pointer and gate over a frozen backbone."""
-
+class BackboneConfig(Frozen):
     pointer: ClassVar[bool] = True
     coverage: ClassVar[bool] = False
 
     backbone: Backbone
     task_prefix: str = ""
     max_source_length: PositiveInt  # without the prefix and the special tokens
+
+
+class HeadConfig(BackboneConfig):
+    """A pointer and gate over a frozen backbone."""
+
     spread_rest: bool = False  # P_vocab's share outside the article is spread evenly over it
 
+    generation: ClassVar[None] = None
 
-NetworkConfig = ModelConfig | HeadConfig  # the "model" part of a config.json
+
+class Generation(Frozen):
+    """What a transformers generation config asks for, beyond our options."""
+
+    length_penalty: float = Field(default=1.0, ge=-10, le=10)
+    forced_tokens: NonNegativeInt = 0  # BART's <s>, which counts in a summary's length
+    repeat_size: PositiveInt = 3  # of the n-grams that block_repeats forbids
+    not_applied: tuple[str, ...] = ()
+
+
+class DerivedConfig(BackboneConfig):
+    """A backbone alone, whose gate is derived from its attention."""
+
+    generation: Generation = Generation()
+
+
+NetworkConfig = ModelConfig | HeadConfig | DerivedConfig  # the "model" part of a config.json

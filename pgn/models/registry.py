@@ -16,6 +16,7 @@ class Architecture(NamedTuple):
     path: str  # "module:Class"
     config_path: str = "pgn.models.config:ModelConfig"
     can_generate: bool = True  # if not, it has no gate, and learns only words that it can copy
+    is_trained: bool = True  # if not, it has no weights but its backbone's
 
     @property
     def network(self) -> type["Network"]:
@@ -31,6 +32,11 @@ ARCHITECTURES = {
     "pointer-network": Architecture("pgn.models.word_pointer:WordPointer", can_generate=False),
     "pointer-head": Architecture(
         "pgn.models.pretrained.pointer:PretrainedPointer", "pgn.models.config:HeadConfig"
+    ),
+    "derived-gate": Architecture(
+        "pgn.models.pretrained.derived:DerivedGate",
+        "pgn.models.config:DerivedConfig",
+        is_trained=False,
     ),
 }
 

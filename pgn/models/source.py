@@ -17,6 +17,7 @@ class Source(NamedTuple):
     ids: list[int]  # in the article's extended vocabulary
     sentences: list[int]
     hidden: frozenset[int] = frozenset()  # positions that attention may not reach
+    instruction: str | None = None  # in place of a backbone's own task prefix
 
 
 class SourceBatch(NamedTuple):

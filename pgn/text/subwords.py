@@ -55,6 +55,11 @@ class Subwords(Vocabulary):
             )
         return tokens
 
+    def encode_whole(self, text: str) -> list[int]:
+        """With the special tokens that the backbone expects around its input."""
+        pieces = self._tokenizer.encode(" ".join(text.split())).ids
+        return [piece + len(SPECIALS) for piece in pieces]
+
     def _pieces(self, text: str) -> Iterator[tuple[str, int, int]]:
         """Without overlap: a lone space gets no characters, nor does a character's later byte."""
         encoding = self._tokenizer.encode(text, add_special_tokens=False)

@@ -48,7 +48,7 @@ def train_head(data: Path, out: Path, recipe: HeadRecipe, column: str, device: s
         backbone=Backbone(name=name, megabytes=weights_megabytes(folder), revision=revision),
         task_prefix=pretrained.task_prefix,
         spread_rest=recipe.spread_rest,
-        max_source_length=longest - len(model.before) - 1,
+        max_source_length=longest - len(model.frame()[0]) - 1,
     )
     model.prepare_for_decoding(world.device)
 

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from pgn.errors import InputError
+from pgn.models.pretrained.download import TOKENIZER_FILES
 from pgn.models.pretrained.transformer import FeedForward, Layer, MultiHead, Stack, Transformer
 
 
@@ -26,17 +27,27 @@ def load_pretrained(folder: Path, name: str) -> Pretrained:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        family = transformers.AutoConfig.from_pretrained(folder).model_type
+        family = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False).model_type
         if family in _FAMILIES:
-            tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-            model = transformers.AutoModelForSeq2SeqLM.from_pretrained(
-                folder, use_safetensors=True, dtype=torch.float32
+            tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+            model, found = transformers.AutoModelForSeq2SeqLM.from_pretrained(
+                folder,
+                use_safetensors=True,
+                dtype=torch.float32,
+                trust_remote_code=False,
+                output_loading_info=True,
             )
     except Exception as error:  # transformers' errors share no base class
         reason = str(error).strip().partition("\n")[0].rstrip(".")
         raise InputError(f"{name} could not be loaded: {reason}.") from error
     if family not in _FAMILIES:
         raise InputError(f"{name} is a {family} model, and a backbone must be a T5 or a BART.")
+    if missing := sorted(found["missing_keys"]):  # transformers would fill them with noise
+        raise InputError(f"{name} is not a whole summarizer: its weights lack {missing[0]}.")
+    if not any(
+        (folder / file).exists() for file in TOKENIZER_FILES
+    ):  # it would make up a blank one
+        raise InputError(f"{name} has no tokenizer: save one beside its weights.")
     if not hasattr(tokenizer, "backend_tokenizer"):
         raise InputError(f"The tokenizer of {name} cannot say where in a text its tokens stand.")
 
