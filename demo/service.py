@@ -1,7 +1,8 @@
 """What the page and its API can ask for. Any request can arrive here, so each is checked."""
 
 import hashlib
-from typing import Any
+from dataclasses import replace
+from typing import Any, TypeVar
 
 from pgn import InputError, Trace, __version__
 from pgn.checking.report import Report
@@ -10,6 +11,7 @@ from pgn.options import Options
 from pgn.text.checks import check_text
 from pgn.text.cleaning import clean
 from pgn.text.sentences import sentence_spans
+from pgn.trace import Heads
 
 from .controls import PAGE_OPTIONS
 from .serving.checker import OfferedChecker
@@ -20,6 +22,8 @@ from .serving.tasks import Outcome, Task
 from .views import View, comparison_row, model_note, what_if_view
 
 _MAX_REFERENCE = 5_000
+
+Result = TypeVar("Result", Trace, Heads)
 
 
 class Service:
@@ -32,12 +36,18 @@ class Service:
         self.scheduler, self.turn = self._dispatcher.scheduler, self._dispatcher.turn
 
     def summarize(self, text: Any, model: Any, options: Any) -> Trace:
-        return _trace(*self._dispatcher.run([self._task(text, model, options)]))
+        return _expected(Trace, *self._dispatcher.run([self._task(text, model, options)]))
 
     def explain(self, text: Any, summary: Any, model: Any, options: Any) -> Trace:
         if not isinstance(summary, list):
             check_text(summary, "summary")
-        return _trace(*self._dispatcher.run([self._task(text, model, options, summary)]))
+        return _expected(Trace, *self._dispatcher.run([self._task(text, model, options, summary)]))
+
+    def heads(
+        self, text: Any, model: Any, options: Any, summary: list[int], starts: list[int]
+    ) -> Heads:
+        task = replace(self._task(text, model, options, summary), starts=starts)
+        return _expected(Heads, *self._dispatcher.run([task]))
 
     def check(self, text: Any, summary: Any) -> Report:
         *_, report = self.checker.check(self.checker.prepare(text, summary))
@@ -46,7 +56,7 @@ class Service:
 
     def at_start(self, task: Task) -> Trace:
         """For the results that the page opens with."""
-        return _trace(self._dispatcher.run_here(task))
+        return _expected(Trace, self._dispatcher.run_here(task))
 
     def warm_up(self, text: str) -> Trace:
         """The default model's summary, after the runs that give the picker its first times."""
@@ -73,7 +83,7 @@ class Service:
             if isinstance(outcome, InputError):
                 errors.append(outcome)
             else:
-                rows.append(comparison_row(outcome, model.config, reference))
+                rows.append(comparison_row(_expected(Trace, outcome), model.config, reference))
         if not rows:
             raise errors[0]
         return {"rows": rows, "errors": list(map(str, errors))}
@@ -132,7 +142,8 @@ def _abilities(model: OfferedModel) -> tuple[float, ...]:
     return config.download_megabytes, config.can_copy, config.has_gate, config.has_coverage
 
 
-def _trace(outcome: Outcome) -> Trace:
+def _expected(kind: type[Result], outcome: Outcome) -> Result:
     if isinstance(outcome, InputError):
         raise outcome
+    assert isinstance(outcome, kind)
     return outcome

@@ -49,7 +49,8 @@ def what_if_view(trace: Trace, config: CheckpointConfig | None) -> View:
     if config and not config.has_coverage:
         reason = "’s backbone has none" if config.is_pretrained else " was trained without it"
         lacks["coverage"] = f"{trace.model}{reason}."
-    return {**inspector_view(trace, config), "lacks": lacks}
+    has_heads = bool(config and config.is_pretrained)
+    return {**inspector_view(trace, config), "lacks": lacks, "hasHeads": has_heads}
 
 
 def comparison_row(trace: Trace, config: CheckpointConfig, reference: str) -> View:

@@ -14,15 +14,17 @@ from pgn.checkpoints.store import load_checkpoint
 from pgn.decoding.article import Article, prepare_article
 from pgn.decoding.counting import with_count_notice
 from pgn.decoding.forced import force
+from pgn.decoding.heads import record_heads
 from pgn.decoding.jobs import Job, plan_jobs, read_summary
 from pgn.decoding.search import beam_search
 from pgn.decoding.tracing import Passage, build_trace, write_summary
 from pgn.decoding.whole import assign_sections, choose_passages
 from pgn.errors import InputError
+from pgn.models.pretrained.backbone import BackboneNetwork
 from pgn.options import Options
 from pgn.runtime.devices import choose_device
 from pgn.runtime.turns import alone_on_mps
-from pgn.trace import Trace
+from pgn.trace import Heads, Trace
 
 # Rows in one search. More is no quicker on a CPU, since they no longer fit in its cache.
 _BATCH_ROWS = 32
@@ -100,6 +102,16 @@ class Summarizer:
         for layer in self._model.modules():
             if isinstance(layer, nn.LSTM):
                 layer.flatten_parameters()
+
+    def _heads(
+        self, text: str, summary: Sequence[int], starts: Sequence[int], options: dict[str, Any]
+    ) -> Heads:
+        """For the page. The arguments are a trace's: its tokens' `id` and `attention_start`."""
+        if not isinstance(self._model, BackboneNetwork):
+            raise InputError(f"{self._name} has one attention, and no layers or heads.")
+        article = self._article(text, self._settings(options))
+        words, _ = read_summary(article, summary, "summary")
+        return record_heads(self._model, article, words, starts)
 
     def _decode(
         self, texts: Iterable[str], settings: Options

@@ -136,6 +136,18 @@ class Trace(_Record):
         return self
 
 
+class Heads(_Record):
+    """A backbone's cross-attention, which is too large for a trace and is fetched apart.
+
+    `weights` is heads x steps x width bytes, in 255ths, deflated and in base64. A row is laid out
+    as that step's `attention` is, and sums to less than 1 where the head looks outside the article.
+    """
+
+    by_layer: list[int]
+    width: int
+    weights: str
+
+
 def _check_spans(name: str, spans: list[tuple[int, int]], size: int, shared: bool = False) -> None:
     earliest = 0
     for start, end in spans:

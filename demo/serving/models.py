@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pgn import InputError, load_shared
+from pgn import InputError, Trace, load_shared
 from pgn.checkpoints.catalogue import bundled_models, locate
 from pgn.checkpoints.config import CheckpointConfig, read_config
 
@@ -41,7 +41,8 @@ class OfferedModel:
         """Under the name that visitors know, since a folder's path is not theirs to see."""
         if isinstance(outcome, InputError):
             return InputError(str(outcome).replace(str(self.folder), self.name))
-        return outcome.model_copy(update={"model": self.name})
+        is_trace = isinstance(outcome, Trace)
+        return outcome.model_copy(update={"model": self.name}) if is_trace else outcome
 
 
 def offered_models(settings: Settings) -> dict[str, OfferedModel]:

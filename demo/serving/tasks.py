@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from pgn import InputError, Trace
+from pgn.trace import Heads
 
 if TYPE_CHECKING:
     from pgn.summarizer import Summarizer
 
-Outcome = Trace | InputError
+Outcome = Trace | Heads | InputError
 
 _LONG_CHARACTERS = 10_000
 
@@ -20,6 +21,7 @@ class Task:
     text: str
     options: dict[str, Any] = field(default_factory=dict)
     summary: str | list[int] | None = None  # if given, it is explained and nothing is searched for
+    starts: list[int] | None = None  # each step's attention_start, to ask for a summary's heads
 
     @property
     def is_long(self) -> bool:
@@ -36,5 +38,7 @@ def perform(summarizer: "Summarizer", tasks: Sequence[Task]) -> Iterator[Outcome
     first = tasks[0]
     if first.summary is None:
         yield from summarizer.summarize_each([task.text for task in tasks], **first.options)
+    elif first.starts is not None and isinstance(first.summary, list):
+        yield summarizer._heads(first.text, first.summary, first.starts, first.options)
     else:
         yield summarizer.explain(first.text, first.summary, **first.options)

@@ -19,12 +19,16 @@ def build(site: Site, service: Service) -> None:
         view = service.inspect(service.summarize(text, model, options))
         return {**view, "models": service.model_notes()}  # a time or a download may have changed
 
+    def heads(text: Any, model: Any, options: Any, summary: list[int], starts: list[int]) -> View:
+        return dict(service.heads(text, model, options, summary, starts))
+
     def open_file(path: str) -> View:
         with service.turn(_COST_OF_A_FILE):
             content = take_upload(path)
         return service.inspect_saved(content) if isinstance(content, Trace) else {"text": content}
 
     site.route(summarize)
+    site.route(heads)
     site.route(open_file)
 
     examples = load_examples()

@@ -1,5 +1,7 @@
 import json
 import shutil
+import zlib
+from base64 import b64decode
 
 import pytest
 import torch
@@ -94,6 +96,26 @@ def test_the_parts_are_a_mixture_in_any_batch(summarizer):
         assert sum(token.attention) == pytest.approx(1, abs=0.002)
         assert not any(a for a, s in zip(token.attention, trace.source) if 40 <= s.start < 60)  # noqa: B905
     assert any(token.copy_share for token in trace.tokens)
+
+
+def test_every_heads_attention_is_that_of_transformers(folder, summarizer):
+    import transformers
+
+    trace = summarizer.summarize(TEXT, max_length=5)
+    ids = [token.id for token in trace.tokens]
+    heads = summarizer._heads(TEXT, ids, [0] * len(ids), trace.options)
+    ours = torch.tensor([*zlib.decompress(b64decode(heads.weights))]) / 255
+
+    model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder, attn_implementation="eager")
+    prefix, opening = read_config(folder).model.task_prefix, summarizer._model.opening
+    inputs = transformers.AutoTokenizer.from_pretrained(folder)(prefix + TEXT, return_tensors="pt")
+    written = torch.tensor([opening + [word - len(SPECIALS) for word in ids[:-1]]])
+    layers = model(inputs.input_ids, decoder_input_ids=written, output_attentions=True)
+    theirs = torch.cat(layers.cross_attentions, 1)[0, :, -len(ids) :, -heads.width - 1 : -1]
+    assert heads.by_layer == [layer.size(1) for layer in layers.cross_attentions]
+    assert torch.allclose(ours.view(theirs.shape), theirs, atol=1 / 500)
+    with pytest.raises(pgn.InputError, match="not written from this article"):
+        summarizer._heads(TEXT, ids, [3] * len(ids), {})
 
 
 def test_a_head_counts_for_how_well_it_points_at_the_likely_word():

@@ -29,11 +29,22 @@ export class HeatmapView {
     this.readout = element("p.readout.muted", {}, HINT);
 
     const ranges = { attendedRange: "attended part", fullRange: "all that was read" };
-    const zoom = (name) => this.draw(this.figure[name]);
+    this.zoom = "attendedRange";
+    const zoom = (name) => {
+      this.zoom = name;
+      this.draw(this.figure[name]);
+    };
     this.extent = element("span.muted.extent", {}, this.figure.extent(this.range));
     const controls = [this.extent, segmented("Show", ranges, "attendedRange", zoom)];
     this.node = card("heatmap-card", "Attention", controls, this.readout, this.frame);
     this.stopWatching = whenSeen(this.frame, () => this.draw(this.range));
+  }
+
+  /** Show other attention for the same summary, such as one head's, under that name. */
+  replace(reading, name) {
+    this.figure = new Figure(reading);
+    fill(this.node.querySelector("h2"), name ? `Attention of ${name}` : "Attention");
+    this.draw(this.figure[this.zoom]);
   }
 
   theme() {

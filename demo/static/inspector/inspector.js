@@ -7,6 +7,7 @@ import { button, card, decimal, element, fill, onToken, segmented } from "../sha
 import { Reading, visible } from "../shared/reading.js";
 import { Selection } from "../shared/selection.js";
 import { copiedShare, leapLegend, legend, SummaryView } from "../shared/summary.js";
+import { HeadsView } from "./heads.js";
 import { HeatmapView } from "./heatmap.js";
 import { showStep } from "./step-panel.js";
 import { takeAway } from "./take-away.js";
@@ -28,6 +29,7 @@ const SHADINGS = { attention: "attention", coverage: "coverage", copied: "copied
  * @property {(look: Partial<Look>) => void} [remember] `follow` is the way back in.
  * @property {(trace: Trace) => Node[]} [actions] More buttons, for under the summary.
  * @property {(changes: object, description: string, step?: number) => void} [decode] A what-if.
+ * @property {(trace: Trace, signal: AbortSignal) => Promise<any>} [heads] A backbone's.
  * @property {(changes: object) => void} [setOptions] For this article and later ones.
  */
 
@@ -64,6 +66,8 @@ export class Inspector {
       hover: (step, source) => this.hoverCell(step, source),
       click: (step) => step !== null && this.selection.click(step),
     });
+    this.heads = view.hasHeads && host.heads ? new HeadsView(this.heatmap, host.heads) : null;
+    if (this.heads) this.heatmap.readout.before(this.heads.node);
     const cards = [
       this.summaryCard(whatIf),
       view.findings && this.findingsCard(),
@@ -302,7 +306,7 @@ export class Inspector {
   }
 
   hoverCell(step, source) {
-    const { reading } = this;
+    const { reading } = this.heatmap.figure;
     this.selection.hover(step);
     this.hoverSource(source);
     this.article.point(
@@ -337,5 +341,6 @@ export class Inspector {
   destroy() {
     this.selection?.pause();
     this.heatmap?.destroy();
+    this.heads?.destroy();
   }
 }

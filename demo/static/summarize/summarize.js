@@ -2,6 +2,7 @@
 
 import { checkButton } from "../check/check.js";
 import { Inspector } from "../inspector/inspector.js";
+import { call } from "../page/gradio.js";
 import { placeholder, runButton, statusLine } from "../page/parts.js";
 import { ask, askOnce, outcome } from "../page/requests.js";
 import { address, exportHtml, plotly, site } from "../page/site.js";
@@ -68,6 +69,7 @@ export function summarizeTab() {
   const host = {
     plotly,
     exportHtml,
+    heads: fetchHeads,
     remember: update,
     actions: (trace) => [checkButton(trace), snippetsMenu(request(shownDepth()), address(""))],
     decode(changes, description, word = null) {
@@ -132,6 +134,14 @@ export function summarizeTab() {
     arrive,
     draw,
   };
+}
+
+/** Not kept with the other results: it is large, and is asked for again when it is wanted. */
+async function fetchHeads({ text, model, options, tokens }, signal) {
+  const [summary, starts] = ["id", "attention_start"].map((key) => tokens.map((t) => t[key]));
+  for await (const reply of call("heads", { text, model, options, summary, starts }, signal)) {
+    return reply;
+  }
 }
 
 function working(model, isWhatIf) {
