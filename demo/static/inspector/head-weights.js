@@ -25,8 +25,9 @@ export async function unpackHeads({ by_layer: byLayer, width, weights }, tokens)
 
 /** The mean attention on the place that a word was copied from. */
 function pointing(rows, tokens) {
-  const weights = tokens.flatMap(({ origin, source_index: source, attention_start: start }, step) =>
-    origin === "copied" ? [rows[step][source - start] / 255] : [],
+  const weights = tokens.flatMap(
+    ({ origin, source_index: source, attention_start: start }, step) =>
+      origin === "copied" ? [rows[step][source - start] / 255] : [],
   );
   return weights.reduce((sum, weight) => sum + weight, 0) / (weights.length || 1);
 }

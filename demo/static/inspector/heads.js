@@ -26,7 +26,10 @@ export class HeadsView {
 
   offer(problem) {
     const show = button("Show each layer and head", () => this.load());
-    fill(this.node, element("div.row", {}, show, element("span.problem", { role: "alert" }, problem)));
+    fill(
+      this.node,
+      element("div.row", {}, show, element("span.problem", { role: "alert" }, problem)),
+    );
   }
 
   async load() {
@@ -77,7 +80,10 @@ export class HeadsView {
 }
 
 function picture(head) {
-  const [width, height] = [Math.min(WIDTH, head.rows[0].length), Math.min(HEIGHT, head.rows.length)];
+  const [width, height] = [
+    Math.min(WIDTH, head.rows[0].length),
+    Math.min(HEIGHT, head.rows.length),
+  ];
   const canvas = element("canvas", { width, height, "aria-hidden": "true" });
   const image = new ImageData(width, height);
   thumbnail(head, width, height).forEach((byte, cell) => {
