@@ -13,6 +13,8 @@ from pgn.points.model import PointsModel
 from pgn.points.partial_tour import PartialTour
 from pgn.runtime.turns import pause
 
+_ROUNDING = 1e-6  # of a tour's length, summed in float32
+
 
 @torch.inference_mode()
 def search(model: PointsModel, points: Coordinates, decoding: Decoding) -> StepIds:
@@ -41,7 +43,11 @@ def search(model: PointsModel, points: Coordinates, decoding: Decoding) -> StepI
         return paths[::width]
     lengths = _tour_lengths(points.repeat_interleave(width, 0), paths).view(sets, width)
     # A few points have fewer tours than the beam has room for.
-    shortest = lengths.masked_fill(scores < LOG_ZERO / 2, torch.inf).argmin(1)
+    lengths = lengths.masked_fill(scores < LOG_ZERO / 2, torch.inf)
+    # A beam holds one tour from several starts and both ways round, and only rounding tells their
+    # lengths apart. The first of those is the likeliest.
+    is_shortest = lengths <= lengths.amin(1, keepdim=True) * (1 + _ROUNDING)
+    shortest = is_shortest.int().argmax(1)
     return paths[first_rows[:, 0] + shortest]
 
 

@@ -1,10 +1,12 @@
 """The Pointer Network tab."""
 
+import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from demo.tabs.points import respond
+from pgn.points.geometry import length
 from pgn.points.pointer import Pointer
 from tests.browser.driving import press
 
@@ -61,13 +63,21 @@ def test_it_opens_on_the_networks_steps_and_shows_where_they_go_wrong(tab):
     largest = halos["marker"]["size"].index(max(halos["marker"]["size"]))
     likeliest = step["probabilities"].index(max(step["probabilities"]))
     assert (halos["x"][largest], halos["y"][largest]) == record["points"][likeliest - 1]
-    press(tab, "Play")
-    expect(tab.locator(".walkthrough h2")).to_have_text("Step 2 of 21")
+    tab.locator(".sequence button").nth(19).click()
+    for end in ("Step 21 of 21", "Step 2 of 21"):  # it goes on to the end, and then starts again
+        press(tab, "Play")
+        expect(tab.locator(".walkthrough h2")).to_have_text(end)
 
     press(tab, "greedy")
     record = record_of_the_board(tab, "tsp", greedy=True)
     expect_choices(tab, record)
     expect(tab.locator(".network-card .badge")).to_contain_text("% longer")
+    ours, best = (
+        length(np.array(record["points"]), [index - 1 for index in cycle[:-1]])
+        for cycle in (record["indices"], record["check"]["reference"])
+    )
+    expect(tab.locator(".network-card header")).to_contain_text(f"length {ours:.3f}")
+    expect(tab.locator(".exact-card header")).to_contain_text(f"length {best:.3f}")
     wrong = len(record["check"]["extra_edges"])
     assert drawn(tab, "wrong")["x"].count(None) == wrong > 0
     assert drawn(tab, "missed", ".exact-card")["x"].count(None) == wrong

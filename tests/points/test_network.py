@@ -68,7 +68,9 @@ def test_a_beam_with_room_for_every_tour_finds_the_likeliest_and_the_shortest():
     for points, likely, short in zip(sets, likeliest, shortest, strict=True):
         assert likely == tours[log_probability(model, points[None], tours).argmax()]
         lengths = [length(points.numpy(), list(np.array(tour[:-1]) - 1)) for tour in tours]
-        assert lengths[tours.index(short)] == pytest.approx(min(lengths))
+        # The shortest tour is among them eight times: from each start, and either way round.
+        ties = [t for t, size in zip(tours, lengths, strict=True) if size < min(lengths) + 1e-5]
+        assert short == ties[log_probability(model, points[None], ties).argmax()]
 
 
 @pytest.mark.parametrize("task", ["hull", "tsp"])

@@ -24,6 +24,7 @@ const TASKS = {
     purpose: "a round trip through all the points, as short as it can",
   },
 };
+const CLASSICAL = "by a classical algorithm";
 const HOW_TO_EDIT = "Click to add a point. Drag to move it, or off the board to remove it.";
 
 const request = () => ({ task: state.task, points: state.points, greedy: state.greedy });
@@ -44,6 +45,7 @@ export class PointsTab {
     this.purpose = element("p.purpose");
     this.choices = element("div.points-toolbar");
     this.verdict = element("span.muted", { role: "status" });
+    this.best = element("span.muted");
     this.exactTitle = element("span");
     this.finding = element("p.finding");
     this.status = statusLine("point", () => ask("point", request()));
@@ -67,7 +69,7 @@ export class PointsTab {
     const exact = card(
       "exact-card",
       this.exactTitle,
-      [element("span.muted", {}, "by a classical algorithm")],
+      [this.best],
       this.exact.node,
       legend({ exact: "exact answer", missed: "edge that the network missed" }),
       this.finding,
@@ -108,6 +110,7 @@ export class PointsTab {
     this.walkthrough.show(record);
     fill(this.verdict);
     fill(this.finding);
+    fill(this.best, CLASSICAL);
     if (record) {
       this.exact.draw((theme) => exactTraces(record, theme));
       return this.showVerdict();
@@ -159,12 +162,15 @@ export class PointsTab {
   }
 
   showVerdict() {
-    const { check, task, points } = this.record;
+    const { check, task, points, indices } = this.record;
+    const size = (cycle) => task === "tsp" && `length ${tourLength(points, cycle).toFixed(3)} `;
+    fill(this.verdict, size(indices));
+    if (check && task === "tsp") fill(this.best, size(check.reference), CLASSICAL);
     if (!check) return fill(this.finding, "Proving a tour the shortest took too long here.");
     const excess = Math.max(0.01, 100 * (check.ratio - 1)).toFixed(2);
     const [right, wrong] = task === "hull" ? ["exact", "wrong"] : ["shortest", `${excess}% longer`];
     const badge = check.is_right ? "span.badge.copied" : "span.badge";
-    fill(this.verdict, element(badge, {}, check.is_right ? right : wrong));
+    this.verdict.append(element(badge, {}, check.is_right ? right : wrong));
 
     const { trained } = site.tasks[task];
     const beyond = points.length > trained ? ` It learned on up to ${trained} points.` : "";
@@ -175,6 +181,14 @@ export class PointsTab {
     const agreement = task === "hull" ? "the same hull" : "a tour just as short";
     fill(this.finding, (check.is_right ? `The network found ${agreement}.` : fault) + beyond);
   }
+}
+
+/** In sides of the board. `cycle` counts from 1, and ends where it starts. */
+function tourLength(points, cycle) {
+  const stops = cycle.map((index) => points[index - 1]);
+  return stops
+    .slice(1)
+    .reduce((sum, [x, y], i) => sum + Math.hypot(x - stops[i][0], y - stops[i][1]), 0);
 }
 
 /** The given points and `count` more, far enough apart that each can be seen and picked up. */

@@ -64,6 +64,7 @@ export class Walkthrough {
   show(record) {
     this.stop();
     this.steps = record?.steps ?? [];
+    this.isUntouched = true;
     this.output.hidden = !record;
     this.chips = this.steps.map((step, i) => this.chip(step, i));
     fill(this.sequence, ...this.chips);
@@ -88,20 +89,20 @@ export class Walkthrough {
 
   pick(step) {
     this.stop();
+    this.isUntouched = false;
     if (this.steps[step]) this.go(step);
   }
 
   start() {
     if (!this.steps.length) return;
     this.play.textContent = "Pause";
-    // From a pause it goes on; otherwise it tells the story from the start.
-    this.go(this.step === this.pausedAt ? this.step : 0);
+    const hasMore = () => this.step + 1 < this.steps.length;
+    // From where the visitor left it, it goes on; otherwise it tells the story from the start.
+    this.go(this.isUntouched || !hasMore() ? 0 : this.step);
+    this.isUntouched = false;
     this.timer = setInterval(() => {
       this.go(this.step + 1);
-      this.pausedAt = this.step;
-      if (this.step + 1 < this.steps.length) return;
-      this.stop();
-      this.pausedAt = null;
+      if (!hasMore() || !this.node.isConnected) this.stop();
     }, MILLISECONDS_A_STEP);
   }
 
@@ -134,11 +135,11 @@ function reason(steps, step, ranked) {
   const [best, second] = ranked;
   const { choice, probabilities } = steps[step];
   const share = (index) => percent(probabilities[index]);
-  if (step === 0) return "It learned to start at the leftmost point, and to go counter-clockwise.";
-  const from = `From point ${steps[step - 1].choice}`;
+  const from = step === 0 ? "As a start" : `From point ${steps[step - 1].choice}`;
   if (choice !== best) {
     return `${from}, ${name(best)} was likelier, at ${share(best)}. The search followed several, and this led to its shortest tour.`;
   }
+  if (step === 0) return "It learned to start at the leftmost point, and to go counter-clockwise.";
   if (choice === END) return `${from} it points at the end token, which closes the loop.`;
   if (probabilities[choice] >= SURE) return `${from}, nearly all its attention goes to this point.`;
   return `${from} it hesitates: ${share(choice)} of its attention goes here, and ${share(second)} to ${name(second)}.`;
