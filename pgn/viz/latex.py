@@ -3,7 +3,7 @@
 import re
 
 from pgn.trace import Trace
-from pgn.viz.words import FILLS, KINDS, Word, kind_of, sentences
+from pgn.viz.words import FILLS, KINDS, Word, sentences
 
 _MACROS = r"""
 \newcommand{\pgnbox}[2]{{\setlength{\fboxsep}{0.5pt}\colorbox{pgn#1}{\strut #2}}}
@@ -40,7 +40,7 @@ def to_latex(trace: Trace) -> str:
         for kind, fill in FILLS.items()
     ]
     paragraphs = ["".join(map(_word, words)) for words in sentences(trace)]
-    if any(map(kind_of, trace.tokens)):
+    if any(token.kind for token in trace.tokens):
         legend = "; ".join(rf"\pgn{kind}{{{kind}}} {meaning}" for kind, meaning in KINDS.items())
         paragraphs.append(rf"\smallskip{{\footnotesize {legend}.\par}}")
     preamble = "\n".join([r"\documentclass{article}", r"\usepackage{color}", *colors]) + _MACROS
@@ -49,7 +49,7 @@ def to_latex(trace: Trace) -> str:
 
 
 def _word(word: Word) -> str:
-    kind, text = kind_of(word.token), _escaped(word.token.text)
+    kind, text = word.token.kind, _escaped(word.token.text)
     return _escaped(word.gap) + (rf"\pgn{kind}{{{text}}}" if kind else f"{{{text}}}")
 
 

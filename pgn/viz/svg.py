@@ -8,7 +8,7 @@ from itertools import pairwise
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from pgn.trace import Trace
-from pgn.viz.words import FILLS, KINDS, Word, kind_of, sentences
+from pgn.viz.words import FILLS, KINDS, Word, sentences
 
 _INK, _MUTED, _ATTENTION = "#1c2130", "#5a6172", "#5b21b6"
 _UNDERLINES = {"echoed": (1, _MUTED), "new": (2.5, "#a84d00")}  # thickness and colour
@@ -32,15 +32,15 @@ def summary_svg(trace: Trace) -> str:
         _text(svg, str(number), _MARGIN, y - 1, 11, fill=_MUTED)
         x: float = _MARGIN + _INDENT
         for run in _unbroken(words):
-            widths = [_width(word.token.text, _SIZE, kind_of(word.token)) for word in run]
+            widths = [_width(word.token.text, _SIZE, word.token.kind) for word in run]
             x += _width(run[0].gap, _SIZE)
             for index, (word, width) in enumerate(zip(run, widths, strict=True)):
                 needed = sum(widths) if index == 0 else width
                 if x + needed > _WIDTH - _MARGIN and x > _MARGIN + _INDENT:
                     x, y = _MARGIN + _INDENT, y + _LINE
-                x = _word(svg, word.token.text, kind_of(word.token), x, y, _SIZE)
+                x = _word(svg, word.token.text, word.token.kind, x, y, _SIZE)
         y += _LINE + 4
-    if any(map(kind_of, trace.tokens)):
+    if any(token.kind for token in trace.tokens):
         x = _MARGIN + _INDENT
         for kind, meaning in KINDS.items():
             x = _word(svg, meaning, None, _word(svg, kind, kind, x, y, 12) + 6, y, 12) + 18
@@ -75,7 +75,7 @@ def heatmap_svg(trace: Trace) -> str:
     for step, (token, row) in enumerate(zip(trace.tokens, rows, strict=True)):
         y = top + step * _CELL
         label = _short(token.text)
-        _word(svg, label, kind_of(token), _LABELS - 5 - _width(label, 8, kind_of(token)), y + 8, 8)
+        _word(svg, label, token.kind, _LABELS - 5 - _width(label, 8, token.kind), y + 8, 8)
         for source, weight in row.items():
             if source in left and weight >= 0.002:
                 _cell(svg, left[source], y, weight)

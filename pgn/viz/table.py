@@ -5,7 +5,7 @@ import io
 
 from pgn.io.cells import text_cell
 from pgn.trace import Trace
-from pgn.viz.words import kind_of, sentences
+from pgn.viz.words import sentences
 
 _FIELDS = ("origin", "p_gen", "p_copy", "p_vocab", "prob", "copy_share", "source_index")
 
@@ -17,5 +17,5 @@ def to_csv(trace: Trace) -> str:
     tokens = [(n, word.token) for n, words in enumerate(sentences(trace), 1) for word in words]
     for step, (sentence, token) in enumerate(tokens, 1):
         text = text_cell(token.text)
-        rows.writerow([step, sentence, text, kind_of(token), *(getattr(token, f) for f in _FIELDS)])
+        rows.writerow([step, sentence, text, token.kind, *(getattr(token, f) for f in _FIELDS)])
     return output.getvalue()

@@ -11,9 +11,11 @@ from rich.text import Text
 
 from pgn.trace import Trace
 
+# They differ by more than colour, for a terminal or a reader that has none.
 _STYLES = {
     "copied": "dodger_blue1",
-    "generated": "dark_orange underline",
+    "echoed": "underline",
+    "new": "dark_orange bold underline",
     "unreachable": "red strike",
 }
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
@@ -39,11 +41,9 @@ def print_summary(trace: Trace) -> None:
         print(trace.summary)
         return
     summary = Text(trace.summary)
-    for token in trace.tokens:
-        summary.stylize(_STYLES[token.origin], token.start, token.end)
+    kinds = [token.kind or token.origin for token in trace.tokens]
+    for token, kind in zip(trace.tokens, kinds, strict=True):
+        summary.stylize(_STYLES[kind], token.start, token.end)
     console.print(summary)
-    origins = [token.origin for token in trace.tokens]
-    legend = [
-        Text(f"{origins.count(name)} {name}", _STYLES[name]) for name in _STYLES if name in origins
-    ]
+    legend = [Text(f"{kinds.count(k)} {k}", style) for k, style in _STYLES.items() if k in kinds]
     Console(stderr=True).print(Text("\nTokens: ") + Text(", ").join(legend))

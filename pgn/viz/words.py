@@ -29,7 +29,3 @@ def sentences(trace: Trace) -> list[list[Word]]:
         else:
             lines[-1].append(Word(gap, token))
     return lines
-
-
-def kind_of(token: SummaryToken) -> str | None:
-    return getattr(token, "kind", {"copied": "copied", "generated": "new"}.get(token.origin))
