@@ -69,6 +69,9 @@ class Options(BaseModel):
         default=None,
         description="What a T5 is told before the article, in place of its own prefix.",
     )
+    keep_search: bool = Field(
+        default=False, description="Keep the search's rivals in the trace. The summary is the same."
+    )
 
     def updated(self, changes: dict[str, Any]) -> "Options":
         """These options with a user's changes, checked."""

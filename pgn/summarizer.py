@@ -142,8 +142,8 @@ class Summarizer:
             sources = [job.article.source(job.section) for job in batch]
             constraints = [job.constraints for job in batch]
             found = beam_search(self._model, sources, constraints, settings, self._device)
-            for job, decisions in zip(batch, found, strict=True):
-                yield Passage(job.section, decisions, job.given)
+            for job, (decisions, tree) in zip(batch, found, strict=True):
+                yield Passage(job.section, decisions, job.given, tree)
 
     def _settings(self, options: dict[str, Any]) -> Options:
         settings = self._config.options.updated(options)

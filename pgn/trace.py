@@ -25,6 +25,19 @@ from pgn.text.limits import MAX_CHARACTERS, MAX_TRACE_BYTES
 Probability = Annotated[float, Field(ge=0, le=1)]
 Origin = Literal["copied", "generated", "unreachable", "unknown"]
 Kind = Literal["copied", "echoed", "new"]
+Ending = Literal[
+    "chosen",
+    "finished",
+    "outscored",
+    "unfinished",
+    "too_long",
+    "too_short",
+    "mid_sentence",
+    "repeat",
+    "not_retold",
+    "unknown",
+    "prefix",
+]
 
 # With this much attention on it, a word is in the article at the place where the model looks.
 ATTENDED = 0.2
@@ -57,6 +70,27 @@ class Candidate(_Record):
     copy_part: Probability  # (1 - p_gen) * p_copy
 
 
+class Contender(_Record):
+    """A word that the vocabulary or the attention favours, whatever the gate."""
+
+    text: str
+    id: NonNegativeInt
+    p_vocab: Probability
+    p_copy: Probability
+
+
+class SearchNode(_Record):
+    """A hypothesis of the beam search: its parent's words, and this one."""
+
+    parent: NonNegativeInt | None
+    section: NonNegativeInt
+    id: NonNegativeInt
+    text: str
+    log_prob: float
+    step: NonNegativeInt | None  # its index in `tokens`, if the summary has it
+    end: Ending | None
+
+
 class SummaryToken(_Record):
     text: str
     start: NonNegativeInt
@@ -74,6 +108,7 @@ class SummaryToken(_Record):
     attention_start: NonNegativeInt
     attention: tuple[Probability, ...] = Field(repr=False)
     candidates: tuple[Candidate, ...] = Field(repr=False)
+    contenders: tuple[Contender, ...] = Field(default=(), repr=False)
 
     @field_serializer("attention", when_used="json")
     def _short_zeros(self, attention: tuple[float, ...]) -> Any:
@@ -107,6 +142,7 @@ class Trace(_Record):
     summary: str
     tokens: tuple[SummaryToken, ...] = Field(repr=False)
     sections: tuple[Section, ...]
+    search: tuple[SearchNode, ...] = Field(default=(), repr=False)
     notices: tuple[Notice, ...]
     skipped: tuple[Skipped, ...] = Field(default=(), repr=False)
 
@@ -133,6 +169,10 @@ class Trace(_Record):
             attended = token.attention_start + len(token.attention)
             if max(attended - 1, token.source_index or -1) >= len(self.source):
                 raise ValueError("a token points past the end of the source")
+        for index, node in enumerate(self.search):
+            is_written = node.step is None or node.step < len(self.tokens)
+            if not is_written or (node.parent is not None and node.parent >= index):
+                raise ValueError('a node of "search" has a step or a parent that is out of place')
         return self
 
 

@@ -59,8 +59,12 @@ class CheckpointConfig(StoredConfig):
         return self.model.pointer
 
     @property
+    def can_generate(self) -> bool:
+        return ARCHITECTURES[self.architecture].can_generate
+
+    @property
     def has_gate(self) -> bool:
-        return self.can_copy and ARCHITECTURES[self.architecture].can_generate
+        return self.can_copy and self.can_generate
 
     @property
     def has_derived_gate(self) -> bool:

@@ -33,7 +33,7 @@ class Constraints:
         if len(words) < len(self.prefix):
             return Choices([self.prefix[len(words)]], None, closing_word)
         stop = [STOP] if closing_word == STOP and self._is_long_enough(words) else []
-        if len(words) >= self.max_length or (self.sentences and self.sentences.is_spent(words)):
+        if self.is_full(words):
             return Choices(stop, None, closing_word)
         moves = self.retelling.progress(words).moves if self.retelling else None
         if moves is None:
@@ -46,6 +46,10 @@ class Constraints:
     def score(self, log_prob: float, length: int) -> float:
         """Length normalisation, as in the paper: without it the shortest summary always wins."""
         return log_prob / length
+
+    def is_full(self, words: Words) -> bool:
+        is_spent = self.sentences is not None and self.sentences.is_spent(words)
+        return is_spent or len(words) >= self.max_length
 
     def banned(self, words: Sequence[int]) -> set[int]:
         """The words that may not follow these. Stopping is a matter for `closing_word`."""

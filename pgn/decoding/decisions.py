@@ -23,9 +23,10 @@ class Decision(NamedTuple):
 
     word: int
     p_gen: float
-    p_vocab: dict[int, float]  # for the word and the candidates
+    p_vocab: dict[int, float]  # for the word, the candidates and the contenders
     candidates: list[int]
     attention: NDArray[np.float32]
+    contenders: Sequence[int] = ()  # the likeliest of each path alone, before the gate
 
 
 class TopK:
@@ -39,6 +40,7 @@ class TopK:
         named: Sequence[Sequence[int]],
         top: int = CANDIDATES,
         force_p_gen: float | None = None,
+        with_contenders: bool = False,
     ) -> None:
         # The stop token cannot be copied, so a gate that is held shut still opens for that.
         p_stop = step.p_gen.clamp(min=force_p_gen or 0) * step.p_vocab[:, STOP]
@@ -48,7 +50,8 @@ class TopK:
             step = step._replace(p_gen=torch.full_like(step.p_gen, force_p_gen))
         final = mixture(step, source_ids, size + -size % _BLOCK)
         likeliest = _top_indices(final, min(max(top, CANDIDATES), size))
-        words = torch.cat([likeliest, pad(named, likeliest.device)], 1)
+        contenders = _contenders(step, source_ids, final) if with_contenders else []
+        words = torch.cat([likeliest, *contenders, pad(named, likeliest.device)], 1)
         known = step.p_vocab.size(1)
         p_vocab = step.p_vocab.gather(1, words.clamp(max=known - 1)) * (words < known)
         probs = torch.where(words == STOP, p_stop[:, None], final.gather(1, words))
@@ -59,6 +62,7 @@ class TopK:
         self._words: list[list[int]] = ids.astype(int).tolist()
         self._probs: list[list[float]] = probs.tolist()
         self._top = likeliest.size(1)
+        self._contenders = slice(self._top, self._top + sum(c.size(1) for c in contenders))
         self._attention = step.attention
 
     def likeliest(self, row: int) -> list[tuple[int, float]]:
@@ -74,7 +78,16 @@ class TopK:
             p_vocab=dict(zip(self._words[row], self._p_vocab[row].tolist(), strict=True)),
             candidates=self._words[row][: min(self._top, CANDIDATES)],
             attention=self._attention[row].cpu().numpy(),
+            contenders=self._words[row][self._contenders],
         )
+
+
+def _contenders(step: Step, source_ids: SourceIds, final: Tensor) -> list[Tensor]:
+    """The likeliest words if the gate were 1, and if it were 0."""
+    generated, copied = paths = final.new_zeros(2, *final.shape)
+    generated[:, : step.p_vocab.size(1)] = step.p_vocab
+    copied.scatter_add_(1, source_ids, step.attention)
+    return list(_top_indices(paths.flatten(0, 1), CANDIDATES).chunk(2))
 
 
 def _top_indices(probs: Tensor, count: int) -> Tensor:

@@ -5,20 +5,27 @@ Read from the top: each function is one rung, and leaves its details to the next
 
 from collections.abc import Sequence
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 
 from pgn.decoding.beam import Beam, Hypothesis, log
+from pgn.decoding.branches import Branch
 from pgn.decoding.constraints import Choices, Constraints
 from pgn.decoding.decisions import Decision, TopK
 from pgn.decoding.fallback import best_early_ending
+from pgn.decoding.search_tree import search_tree
 from pgn.decoding.stepper import Stepper
 from pgn.models.protocol import Steppable
 from pgn.models.source import Source
 from pgn.options import Options
 from pgn.runtime.turns import alone_on_mps, pause
 from pgn.text.vocabulary import STOP
+
+
+class Found(NamedTuple):
+    decisions: list[Decision]  # those that wrote the summary
+    tree: list[Branch]  # empty without `keep_search`
 
 
 @alone_on_mps()
@@ -29,8 +36,8 @@ def beam_search(
     constraints: Sequence[Constraints],
     options: Options,
     device: torch.device,
-) -> list[list[Decision]]:
-    """The best summary of each source, as the decisions that wrote it."""
+) -> list[Found]:
+    """The best summary of each source."""
     beams = [Beam(own, options.beam_size) for own in constraints]
     stepper = Stepper(model, sources, beams, options, device)
     while stepper.beams:
@@ -38,7 +45,7 @@ def beam_search(
         for beam, rows in stepper.step():
             advance(beam, rows, stepper.history[-1])
         stepper.follow_beams()
-    return [decisions_of(best(beam, stepper.history), stepper.history) for beam in beams]
+    return [found_by(beam, stepper.history, options.keep_search) for beam in beams]
 
 
 def advance(beam: Beam, rows: range, top_k: TopK) -> None:
@@ -66,6 +73,12 @@ def next_words(choices: Choices, top_k: TopK, row: int, width: int) -> list[tupl
         return named
     allowed = [(w, p) for w, p in top_k.likeliest(row) if p > 0 and w not in choices.banned]
     return allowed[:width] + named
+
+
+def found_by(beam: Beam, history: Sequence[TopK], keep_search: bool) -> Found:
+    winner = best(beam, history)
+    tree = search_tree(beam, history, winner) if keep_search else []
+    return Found(decisions_of(winner, history), tree)
 
 
 def best(beam: Beam, history: Sequence[TopK]) -> Hypothesis:

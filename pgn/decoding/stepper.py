@@ -27,6 +27,7 @@ class Stepper:
         self.beams = beams
         self.history: list[TopK] = []
         self._model, self._width, self._force_p_gen = model, options.beam_size, options.force_p_gen
+        self._keep_search = options.keep_search
         self._state = model.start(sources, self._width, options.coverage)
         self._ids = pad([s.ids for s in sources], device).repeat_interleave(self._width, 0)
         self._size = max(len(beam.constraints.vocabulary) for beam in beams)
@@ -40,7 +41,8 @@ class Stepper:
         # Enough words that a full beam is left in each row after its bans.
         top = width + max(len(own.banned or ()) for own in choices)
         named = [[own.closing_word, *own.named] for own in choices]
-        self.history.append(TopK(step, self._ids, self._size, named, top, self._force_p_gen))
+        top_k = TopK(step, self._ids, self._size, named, top, self._force_p_gen, self._keep_search)
+        self.history.append(top_k)
         return [(beam, range(i * width, (i + 1) * width)) for i, beam in enumerate(self.beams)]
 
     def follow_beams(self) -> None:

@@ -7,12 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pgn.decoding.article import Article
+from pgn.decoding.branches import Branch, search_nodes
 from pgn.decoding.decisions import Decision
 from pgn.runtime.turns import pause
 from pgn.text.detokenizing import Word, Written
 from pgn.trace import (
     ATTENDED,
     Candidate,
+    Contender,
+    SearchNode,
     Section,
     Skipped,
     SourceToken,
@@ -22,6 +25,8 @@ from pgn.trace import (
     with_kinds,
 )
 
+_FAINTEST_CONTENDER = 1e-4
+
 
 class Passage(NamedTuple):
     """The part of a summary that was decoded from one section of the article."""
@@ -29,6 +34,7 @@ class Passage(NamedTuple):
     section: range
     decisions: Sequence[Decision]
     given: Sequence[Word] = ()  # its first words, if a user wrote them
+    tree: Sequence[Branch] = ()
 
 
 def write_summary(article: Article, passages: Sequence[Passage]) -> Written:
@@ -57,10 +63,17 @@ def build_trace(article: Article, passages: Sequence[Passage], **provenance: Any
             for (start, end), word, numbers in zip(prose.spans, prose.words, steps, strict=True)
         ),
         sections=tuple(sections),
+        search=tuple(_search(article, passages)),
         notices=tuple(article.notices),
         skipped=tuple(Skipped(**part._asdict()) for part in article.clutter),
     )
     return with_kinds(trace)
+
+
+def _search(article: Article, passages: Sequence[Passage]) -> Iterator[SearchNode]:
+    if any(passage.tree for passage in passages):
+        written = [tuple(decision.word for decision in p.decisions) for p in passages]
+        yield from search_nodes(article, [passage.tree for passage in passages], written)
 
 
 def _source_tokens(article: Article) -> Iterator[SourceToken]:
@@ -125,7 +138,7 @@ def _numbers(
             word: chosen
             if word == decision.word
             else _Mixed.of(decision, word, positions[word], section.start)
-            for word in decision.candidates
+            for word in [*decision.candidates, *decision.contenders]
         }
         place = chosen.source_index
         attention = np.zeros(columns[-1] + 1)  # it stays zero over the clutter
@@ -146,6 +159,7 @@ def _numbers(
                 for word in decision.candidates
                 if mixed[word].prob > 0
             ),
+            "contenders": tuple(_contenders(article, decision, mixed)),
         }
 
 
@@ -189,13 +203,27 @@ def _place(word: _Mixed, last_place: int | None) -> int | None:
     return word.source_index if is_attended else None
 
 
-def _candidate(article: Article, word: int, mixed: _Mixed) -> Candidate:
-    text = ""
-    if mixed.source_index is not None and mixed.origin == "copied":
+def _spelling(article: Article, word: int, mixed: _Mixed) -> str:
+    spellings, text = article.vocabulary.base.spellings, ""
+    if mixed.source_index is not None and (word >= len(spellings) or mixed.origin == "copied"):
         token = article.tokens[mixed.source_index]
         text = article.text[token.start : token.end]
+    return text or spellings[word]
+
+
+def _contenders(
+    article: Article, decision: Decision, mixed: dict[int, _Mixed]
+) -> Iterator[Contender]:
+    for word, own in mixed.items() if decision.contenders else ():
+        p_vocab, p_copy = _significant(decision.p_vocab[word]), _significant(own.p_copy)
+        if max(p_vocab, p_copy) >= _FAINTEST_CONTENDER:
+            text = _spelling(article, word, own)
+            yield Contender(text=text, id=word, p_vocab=p_vocab, p_copy=p_copy)
+
+
+def _candidate(article: Article, word: int, mixed: _Mixed) -> Candidate:
     return Candidate(
-        text=text or article.vocabulary.base.spellings[word],
+        text=_spelling(article, word, mixed),
         id=word,
         prob=_significant(mixed.prob),
         vocab_part=_significant(mixed.vocab_part),

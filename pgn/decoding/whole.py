@@ -53,7 +53,7 @@ def choose_passages(article: Article, drafts: Sequence[Passage], options: Option
         room -= len(words)
         for word in set(words) & weights.keys():
             weights[word] /= 2
-    return [Passage(draft.section, said) for draft, said in zip(drafts, kept, strict=True) if said]
+    return [d._replace(decisions=said) for d, said in zip(drafts, kept, strict=True) if said]
 
 
 def assign_sections(article: Article, words: Sequence[int]) -> list[tuple[range, slice]]:

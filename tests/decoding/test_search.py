@@ -117,7 +117,7 @@ A, B, C, DOT = range(4, 8)
 def scripted_search(table, beam_size=2, min_length=0, max_length=5):
     constraints = Constraints(ExtendedVocabulary(Vocabulary("abc."), []), min_length, max_length)
     model, source = Scripted(table, 8), Source([A], [0])
-    found = beam_search(model, [source], [constraints], Options(beam_size=beam_size), CPU)[0]
+    found = beam_search(model, [source], [constraints], Options(beam_size=beam_size), CPU)[0][0]
     return [decision.word for decision in found], math.prod(d.p_vocab[d.word] for d in found)
 
 
