@@ -11,6 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 
 import pgn
 from benchmarks.points import points_timings
+from demo.controls import PAGE_OPTIONS
 from demo.files import script_json
 from demo.views import what_if_view
 from pgn.checkpoints.catalogue import DEFAULT_MODEL, locate
@@ -44,8 +45,15 @@ def seconds(work, repeats=5):
 
 def model_timings():
     model, text = pgn.load(device="cpu"), example("long-read")
-    view = what_if_view(model.summarize(text), read_config(locate(DEFAULT_MODEL)))
+    view = what_if_view(model.summarize(text, **PAGE_OPTIONS), read_config(locate(DEFAULT_MODEL)))
     print(f"sent to the page for {len(text.split())} words: {len(script_json(view)) / 1e3:.0f} KB")
+
+    articles = [example(name) for name in ("invented-names", "news", "sport", "science")]
+    off, on = (
+        seconds(lambda keep=keep: [model.summarize(a, keep_search=keep) for a in articles], 9)
+        for keep in (False, True)
+    )
+    print(f"keep_search: {on / off - 1:.0%} more time")
 
     for words in (800, 8000):
         text = prose(words)

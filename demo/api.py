@@ -20,7 +20,10 @@ _NOT_FOR_MCP: dict[str, Any] = {
     "text": True,
     "source": True,
     "sections": True,
-    "tokens": {"__all__": {"attention_start", "attention", "candidates", "source_index"}},
+    "search": True,
+    "tokens": {
+        "__all__": {"attention_start", "attention", "candidates", "contenders", "source_index"}
+    },
 }
 
 

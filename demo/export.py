@@ -14,7 +14,13 @@ from pgn.checkpoints.config import read_config
 from .files import PLOTLY_JS, script_json, static_text
 from .views import View, inspector_view
 
-_STYLES = ("shared/theme.css", "shared/texts.css", "inspector/inspector.css")
+_STYLES = (
+    "shared/theme.css",
+    "shared/texts.css",
+    "inspector/inspector.css",
+    "network/network.css",
+    "search/search.css",
+)
 _START = "export/standalone.js"
 _TITLE = "A summary, and where its words came from"  # as in export.html
 _RELATIVE_IMPORT = re.compile(r'(?<=from ")\.[^"]+')

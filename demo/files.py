@@ -7,6 +7,9 @@ from typing import Any
 
 STATIC = Path(__file__).with_name("static")
 PLOTLY_JS = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
+PAPERS_CODE = {
+    name: files("pgn") / "models" / name for name in ("pointer_generator.py", "pointer_network.py")
+}
 
 
 def static_text(name: str) -> str:

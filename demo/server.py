@@ -5,6 +5,7 @@ import os
 import signal
 import time
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import gradio as gr
@@ -18,14 +19,14 @@ from pgn import InputError
 from pgn.text.limits import MAX_CHARACTERS, MAX_FILE_BYTES
 
 from . import api, export
-from .files import PLOTLY_JS, STATIC
+from .files import PAPERS_CODE, PLOTLY_JS, STATIC
 from .service import Service
 from .serving.guards import Guard, GuardedBlocks
 from .serving.scheduler import THREADS, Scheduler
 from .serving.settings import read_settings
 from .serving.visitors import log
 from .site import Site
-from .tabs import about, check, compare, points, summarize
+from .tabs import about, check, compare, learn, points, summarize
 
 _QUEUE_SIZE = 64
 _SECONDS_TO_FINISH = 4  # Docker kills a process ten seconds after it asks it to stop
@@ -35,7 +36,7 @@ def build_page(site: Site, service: Service) -> gr.Blocks:
     """Gradio has the queue, the API and MCP. The browser draws the page, from static/."""
     with GuardedBlocks(title="pgn", analytics_enabled=False, delete_cache=(600, 600)) as page:
         api.build(service)
-        for tab in (summarize, compare, check, points, about):
+        for tab in (summarize, learn, compare, check, points, about):
             tab.build(site, service)
     limits = {"characters": MAX_CHARACTERS, "fileBytes": MAX_FILE_BYTES}
     site.facts.update(edition=service.edition(), limits=limits)
@@ -106,6 +107,10 @@ class _Scripts(StaticFiles):
         return response
 
 
+def _code(name: str, _: Request) -> Response:
+    return Response(PAPERS_CODE[name].read_bytes(), media_type="text/plain")
+
+
 def _routes(site: Site, scheduler: Scheduler) -> list[BaseRoute]:
     """These come before Gradio's own."""
 
@@ -120,5 +125,6 @@ def _routes(site: Site, scheduler: Scheduler) -> list[BaseRoute]:
         Route(
             "/pgn/plotly.min.js", lambda _: FileResponse(PLOTLY_JS, media_type="text/javascript")
         ),
+        *(Route(f"/pgn/code/{name}", partial(_code, name)) for name in PAPERS_CODE),
         Route("/pgn/export.html", lambda _: HTMLResponse(export.template())),
     ]

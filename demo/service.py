@@ -13,10 +13,9 @@ from pgn.text.cleaning import clean
 from pgn.text.sentences import sentence_spans
 from pgn.trace import Heads
 
-from .controls import PAGE_OPTIONS
+from .controls import PAGE_OPTIONS, UNAIDED
 from .serving.checker import OfferedChecker
 from .serving.dispatch import Dispatcher
-from .serving.models import OfferedModel
 from .serving.settings import Settings
 from .serving.tasks import Outcome, Task
 from .views import View, comparison_row, model_note, what_if_view
@@ -74,8 +73,9 @@ class Service:
         if len(reference) > _MAX_REFERENCE:
             raise InputError(f"A reference summary may have {_MAX_REFERENCE:,} characters at most.")
         models = [model for model in self.models.values() if model.is_small or with_backbones]
-        models = sorted(models or self.models.values(), key=_abilities)
-        options = {**PAGE_OPTIONS, "block_repeats": block_repeats}
+        models = sorted(models or self.models.values(), key=lambda model: model.abilities)
+        aids = {"block_repeats": True} if block_repeats else UNAIDED
+        options = {**PAGE_OPTIONS, **aids, "keep_search": False}
         tasks = [self._task(text, model.name, options) for model in models]
 
         rows, errors = [], []
@@ -135,11 +135,6 @@ class Service:
         if not check_text(text).strip():
             raise InputError("The article is empty: give some text to summarize.")
         return Task(model, text, options, summary)
-
-
-def _abilities(model: OfferedModel) -> tuple[float, ...]:
-    config = model.config
-    return config.download_megabytes, config.can_copy, config.has_gate, config.has_coverage
 
 
 def _expected(kind: type[Result], outcome: Outcome) -> Result:

@@ -28,6 +28,7 @@ def inspector_view(
         "files": {"svg": summary_svg(trace), "latex": to_latex(trace), "csv": to_csv(trace)},
         "leaps": _leaps(trace),
         "gateNote": config and _gate_note(trace.model, config),
+        "network": _network(trace, config),
         "lacks": {"decoding": "Nothing runs here."},
     }
     if with_findings:
@@ -49,6 +50,10 @@ def what_if_view(trace: Trace, config: CheckpointConfig | None) -> View:
     if config and not config.has_coverage:
         reason = "’s backbone has none" if config.is_pretrained else " was trained without it"
         lacks["coverage"] = f"{trace.model}{reason}."
+    if config and not config.can_retell:
+        lacks["retell"] = f"{trace.model} cannot be held to that."
+    elif trace.options.get("force_p_gen") is not None:
+        lacks["retell"] = "off while the gate is fixed"
     has_heads = bool(config and config.is_pretrained)
     return {**inspector_view(trace, config), "lacks": lacks, "hasHeads": has_heads}
 
@@ -94,6 +99,19 @@ def model_note(
 
 def _leaps(trace: Trace) -> list[View]:
     return [{"step": leap.steps.start, "message": leap.message} for leap in find_leaps(trace)]
+
+
+def _network(trace: Trace, config: CheckpointConfig | None) -> View | None:
+    """The parts that the diagram has. An imported trace lacks the numbers for one."""
+    if not trace.tokens or any(token.prob is None for token in trace.tokens):
+        return None
+    gates = {token.p_gen for token in trace.tokens}
+    is_forced = trace.options.get("force_p_gen") is not None
+    return {
+        "copies": config.can_copy if config else is_forced or gates != {1},
+        "generates": config.can_generate if config else is_forced or gates != {0},
+        "isPretrained": bool(config and config.is_pretrained),
+    }
 
 
 def _gate_note(name: str, config: CheckpointConfig) -> str | None:

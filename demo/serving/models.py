@@ -29,6 +29,12 @@ class OfferedModel:
         return not self.config.is_pretrained
 
     @property
+    def abilities(self) -> tuple[float, ...]:
+        """Sorts from the model that can do least to the one that can do most."""
+        config = self.config
+        return config.download_megabytes, config.can_copy, config.has_gate, config.has_coverage
+
+    @property
     def download_megabytes(self) -> int:
         """What its first use would fetch."""
         is_ready = self.loads_at_start or not self.config.needs_download()

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from markdown_it import MarkdownIt
@@ -10,6 +11,7 @@ from pgn.checkpoints.catalogue import bundled_models, describe
 
 from ..files import static_text
 from ..service import Service
+from ..serving.models import OfferedModel
 from ..site import Site
 
 _FRONT_MATTER_AND_TITLE = re.compile(r"\A(---\n.*?\n---\n)?\s*(# [^\n]*)?", re.DOTALL)
@@ -20,7 +22,24 @@ _MARKDOWN = MarkdownIt("js-default").disable("image")
 def build(site: Site, service: Service) -> None:
     folders = {name: model.folder for name, model in service.models.items()}
     cards = "".join(_card(*model) for model in (folders | bundled_models(points=True)).items())
-    site.facts["about"] = static_text("about/about.html").replace("<!--MODELS-->", cards)
+    page = static_text("about/about.html").replace("<!--TABLE-->", _table(service.models.values()))
+    site.facts["about"] = page.replace("<!--MODELS-->", cards)
+
+
+def _table(models: Iterable[OfferedModel]) -> str:
+    def row(name: str, *cells: str, tag: str = "td") -> str:
+        rest = "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in cells)
+        return f"<tr><th>{html.escape(name)}</th>{rest}</tr>"
+
+    rows = [row("model", "generates", "copies", "gate", "coverage", "network", "size", tag="th")]
+    for model in sorted(models, key=lambda model: model.abilities):
+        config = model.config
+        parts = (config.can_generate, config.can_copy, config.has_gate, config.has_coverage)
+        own = sum(file.stat().st_size for file in model.folder.glob("*.safetensors")) / 1e6
+        size = f"{own + config.download_megabytes:,.0f} MB"
+        network = "pretrained Transformer" if config.is_pretrained else "LSTM"
+        rows.append(row(model.name, *("yes" if has else "–" for has in parts), network, size))
+    return f"<table>{''.join(rows)}</table>"
 
 
 def _card(name: str, folder: Path) -> str:

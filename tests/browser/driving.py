@@ -108,7 +108,9 @@ def set_option(page, name, value):
     control = page.locator(f'.entry [name="{name}"]')
     if not control.is_visible():
         page.get_by_role("button", name="Options").click()
-    if control.evaluate("node => node.tagName") == "SELECT":
+    if isinstance(value, bool):
+        control.set_checked(value)
+    elif control.evaluate("node => node.tagName") == "SELECT":
         control.select_option(value)
     else:
         control.fill(str(value))

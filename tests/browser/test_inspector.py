@@ -5,6 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 import pgn
+from demo.controls import UNAIDED
 from demo.export import notebook_html, standalone_html
 from pgn.checking.findings import mark_words
 from pgn.checkpoints.catalogue import bundled_models
@@ -208,8 +209,51 @@ def test_the_unread_part_is_shown_and_one_click_reads_it(page):
         expect(page.locator(card)).to_be_in_viewport(ratio=1)
 
     press(page, "Read it all")
-    expect_summary(page, trace_of(example("long-read"), read="whole"))
+    expect_summary(page, trace_of(example("long-read")))
     expect(page.locator(".cut")).to_have_count(0)
+
+
+def test_clutter_is_folded_and_sentences_and_focus_choose_what_is_read(page):
+    menu = "Home\nNews\nSport\nWeather\nSign in\nSubscribe"
+    text = f"{menu}\n\n{FIRST}\n\nShare this article\nPrivacy policy\nTerms of use"
+
+    def expect_read(**options):
+        trace = trace_of(text, **options)
+        expect_summary(page, trace)
+        unread = sum(not token.read for token in trace.source)
+        expect(page.locator(".article .unread")).to_have_count(unread)
+        return trace, unread
+
+    summarize(page, text)
+    _, skipped = expect_read()
+    expect(page.get_by_text("Subscribe", exact=True)).to_be_hidden()
+    page.locator(".skipped summary").first.click()
+    expect(page.get_by_text("Subscribe", exact=True)).to_be_visible()
+    press(page, "Read them too")
+    assert expect_read(clutter="keep")[1] < skipped
+    press(page, "Skip clutter")
+
+    set_option(page, "sentences", 1)
+    set_option(page, "focus", "Thollander")
+    trace, unread = expect_read(sentences=1, focus="Thollander")
+    assert (len(trace.summary.splitlines()), unread > skipped) == (1, True)
+    expect(page.locator(".remarks")).to_contain_text('about "Thollander"')
+
+
+def test_the_three_kinds_of_word_differ_by_more_than_colour(page):
+    trace = trace_of(FIRST)
+    kinds = ["copied", "echoed", "new"]
+    plain = [i for i, t in enumerate(trace.tokens) if t.p_vocab][:3]  # with no dotted line
+    tokens = list(trace.tokens)
+    for index, kind in zip(plain, kinds, strict=True):
+        tokens[index] = tokens[index].model_copy(update={"kind": kind})
+    relabelled = trace.model_copy(update={"tokens": tuple(tokens)})
+    upload(page, "trace.json", relabelled.to_json().encode())
+    expect(page.locator("#model")).to_contain_text("From a file")
+    shape = "(n) => [getComputedStyle(n).fontWeight, getComputedStyle(n).textDecorationLine].join()"
+    words = [step(page, index) for index in plain]
+    assert len({word.evaluate(shape) for word in words}) == 3
+    assert [background(word).startswith("rgba(245, 130, 20") for word in words] == [0, 0, 1]
 
 
 def test_markup_stays_text_and_highlights_hold_after_an_emoji(page, tmp_path):
@@ -302,7 +346,7 @@ def test_compare(page):
     names = [name for name in ladder if name in bundled_models()]
     expect(rows.locator("h2")).to_have_text(names)
     for row, name in zip(rows.all(), names, strict=True):
-        trace = trace_of(FIRST, name, block_repeats=False)
+        trace = trace_of(FIRST, name, **UNAIDED)
         expect_summary(row, trace)
         expect(row).to_contain_text("Trained for")
         for mark in ("unknown", "repeat", "absent"):
@@ -325,6 +369,7 @@ def test_every_tab_is_accessible_and_fits_the_screen(blank_page, app_url, scheme
     page.goto(app_url)
     for tab, content in [
         ("Summarize", ".summary"),
+        ("Learn", ".stage"),
         ("Compare", ".model-row"),
         ("Check", "#checked .summary"),
         ("About", ".about"),

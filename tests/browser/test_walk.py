@@ -5,6 +5,7 @@ import random
 
 from playwright.sync_api import expect
 
+from demo.controls import UNAIDED
 from tests.browser.driving import Network, choose_model, open_tab, press, set_option, trace_of
 from tests.support import example
 
@@ -109,7 +110,7 @@ class Walker:
             assert "".join(shown.split()).endswith("".join(self.article.split())[-40:])
         if self.tab == "Summarize":
             assert (screen["model"], screen["max_length"]) == (self.model, self.max_length)
-        results = [(model, {"block_repeats": False}, lines) for model, lines in screen["rows"]]
+        results = [(model, UNAIDED, lines) for model, lines in screen["rows"]]
         if screen["summary"]:
             options = {"max_length": int(self.max_length)} if self.max_length else {}
             results.append((self.model, options, screen["summary"]))

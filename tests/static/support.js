@@ -11,3 +11,12 @@ export function traceOf(text, summary, steps = []) {
   const sections = [{ source: [0, source.length], tokens: [0, tokens.length] }];
   return { text, source, summary, tokens, sections, options: {}, notices: [] };
 }
+
+/** Like Math.random, but the same at every run. */
+export function seeded(seed) {
+  let value = seed;
+  return () => {
+    value = (value * 48271) % 2147483647;
+    return value / 2147483647;
+  };
+}

@@ -47,7 +47,10 @@ export function compareTab() {
   };
 
   const box = textBox("reference", "Reference summary", REFERENCE);
-  const repeats = toggle("blockRepeats", "Off at first, so that each model’s own habits show");
+  const repeats = toggle(
+    "blockRepeats",
+    "As on Summarize. Off at first, so that each model’s own habits show",
+  );
   const backbones = toggle("withBackbones");
   const status = statusLine("compare", run);
   const result = element("div", { id: "comparison" });
@@ -66,7 +69,7 @@ export function compareTab() {
       const now = outcome("compare", request());
       const download = megabytes() ? `; ${megabytes().toLocaleString("en")} MB to download` : "";
       box.draw();
-      repeats.draw("Block repeats");
+      repeats.draw("Block repeats, and retell");
       backbones.draw(`Add ${slowModels().join(" and ")} (slower${download})`);
       status.draw(now, "Each model is writing…");
       show(now.reply);

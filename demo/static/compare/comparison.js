@@ -6,13 +6,15 @@ import { Bubble } from "../shared/bubble.js";
 import { card, decimal, element, fill } from "../shared/dom.js";
 import { Reading, visible } from "../shared/reading.js";
 import { Selection } from "../shared/selection.js";
-import { copiedShare, leapLegend, legend, SummaryView } from "../shared/summary.js";
+import {
+  copiedShare,
+  leapLegend,
+  legend,
+  MARKS,
+  markLegend,
+  SummaryView,
+} from "../shared/summary.js";
 
-const MARKS = {
-  unknown: "[UNK], a word it could not write",
-  repeat: "repeated",
-  absent: "not in the article",
-};
 const HINT = "Point at a word in any row to see where that model looked.";
 
 /** @param {{rows: object[], errors: string[]}} comparison See demo/service.py. */
@@ -59,9 +61,6 @@ export function comparison({ rows, errors }) {
     return card("model-row", title, [element("span.muted", {}, note)], summary.node, footer);
   });
 
-  const marks = Object.entries(MARKS).map(([mark, label]) =>
-    element(`span.token.mark-${mark}`, {}, label),
-  );
   return element(
     "div.inspector.comparison",
     {},
@@ -71,7 +70,7 @@ export function comparison({ rows, errors }) {
       "div.legend",
       {},
       ...legend("kind"),
-      ...marks,
+      ...markLegend(Object.keys(MARKS)),
       leapLegend(rows.flatMap((row) => row.leaps ?? [])),
     ),
     element(

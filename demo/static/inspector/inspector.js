@@ -1,5 +1,7 @@
 // One trace in linked views. The page, the HTML export and a notebook all show this.
 
+import { Diagram } from "../network/diagram.js";
+import { Tree } from "../search/tree.js";
 import { ArticleView } from "../shared/article.js";
 import { Bubble } from "../shared/bubble.js";
 import { COLORINGS } from "../shared/colors.js";
@@ -11,10 +13,11 @@ import { HeadsView } from "./heads.js";
 import { HeatmapView } from "./heatmap.js";
 import { showStep } from "./step-panel.js";
 import { takeAway } from "./take-away.js";
-import { beforeAndAfter, whatIfCard } from "./what-if.js";
+import { beforeAndAfter, gateChange, whatIfCard } from "./what-if.js";
 
 // These are said beside the article, with the button that answers them.
-const ARTICLE_NOTICES = ["truncated", "skipped"];
+const ARTICLE_NOTICES = ["truncated", "skipped", "selected", "focus"];
+const GREY = "The rest is grey.";
 const SHADINGS = { attention: "attention", coverage: "coverage", copied: "copied" };
 
 /**
@@ -22,6 +25,8 @@ const SHADINGS = { attention: "attention", coverage: "coverage", copied: "copied
  * @property {number | null} word The pinned step.
  * @property {string} coloring
  * @property {string} shading
+ * @property {string} panel What stands under the summary.
+ * @property {string | null} part The part of the diagram that is open.
  *
  * @typedef {object} Host What the surroundings provide. An exported file has only `plotly`.
  * @property {() => Promise<any>} plotly
@@ -30,6 +35,7 @@ const SHADINGS = { attention: "attention", coverage: "coverage", copied: "copied
  * @property {(trace: Trace) => Node[]} [actions] More buttons, for under the summary.
  * @property {(changes: object, description: string, step?: number) => void} [decode] A what-if.
  * @property {(trace: Trace, signal: AbortSignal) => Promise<any>} [heads] A backbone's.
+ * @property {() => void} [project]
  * @property {(changes: object) => void} [setOptions] For this article and later ones.
  */
 
@@ -50,17 +56,19 @@ export class Inspector {
     }
     this.canDecode = Boolean(host.decode) && !view.lacks.decoding;
     /** @type {Look} */
-    this.look = { word: null, coloring: "kind", shading: "attention" };
+    this.look = {
+      word: null,
+      coloring: "kind",
+      shading: "attention",
+      panel: "article",
+      part: null,
+    };
     this.bubble = new Bubble();
     this.selection = new Selection(tokens.length, () => {
       this.update();
       if (this.selection.pinned !== this.look.word) this.choose({ word: this.selection.pinned });
     });
-    // At rest the step panel shows the case that the pointer exists for.
-    this.shownStep = Math.max(
-      0,
-      tokens.findIndex((_, step) => this.reading.isOutsideVocabulary(step)),
-    );
+    this.shownStep = this.reading.restingStep();
 
     this.heatmap = new HeatmapView(this.reading, host.plotly, {
       hover: (step, source) => this.hoverCell(step, source),
@@ -71,7 +79,7 @@ export class Inspector {
     const cards = [
       this.summaryCard(whatIf),
       view.findings && this.findingsCard(),
-      this.articleCard(),
+      this.lowerCard(),
     ];
     const panels = [this.stepCard(), host.decode && whatIfCard(view, this.article, host.decode)];
     this.node = element(
@@ -98,18 +106,23 @@ export class Inspector {
   }
 
   /** @param {Look} look From a link or from storage, it may name what this trace lacks. */
-  follow({ word, coloring, shading }) {
+  follow({ word, coloring, shading, panel, part }) {
     if (!this.selection) return;
     const last = this.look;
     this.look = {
       word: this.reading.tokens[word] ? word : null,
       coloring,
       shading: Object.hasOwn(SHADINGS, shading) ? shading : "attention",
+      panel: Object.hasOwn(this.panels, panel) ? panel : "article",
+      part,
     };
+    if (this.look.panel !== last.panel) this.showPanel();
     if (coloring !== last.coloring) this.color();
     if (this.look.word !== this.selection.pinned) {
       this.selection.set(this.look.word, this.look.word !== null);
-    } else if (this.look.shading !== last.shading) this.update();
+    } else if (["shading", "panel", "part"].some((key) => this.look[key] !== last[key])) {
+      this.update();
+    }
     this.shadings.show(this.look.shading);
   }
 
@@ -186,7 +199,43 @@ export class Inspector {
     return card("findings", "Worth checking", [element("span.muted", {}, caution)], body);
   }
 
-  articleCard() {
+  /** The article, or in its place the network or the search. */
+  lowerCard() {
+    const { trace, network } = this.view;
+    const { project } = this.host;
+    this.panels = { article: this.articlePanel() };
+    if (network) {
+      const fixGate = (gate) => this.host.decode(...gateChange(gate), this.shownStep);
+      const open = (part) => this.choose({ part });
+      this.diagram = new Diagram(this.reading, network, open, this.canDecode ? fixGate : null);
+      const controls = element("div.actions", {}, project && button("Projector", project));
+      this.panels.network = [controls, this.diagram.node];
+    }
+    if (trace.search?.length) {
+      const goOn = (ids, text) => this.continueWith(ids, text);
+      this.tree = new Tree(trace, this.selection, this.canContinue() ? goOn : null);
+      const beam = element("span.muted", {}, `a beam of ${trace.options.beam_size}`);
+      this.panels.search = [beam, this.tree.node];
+    }
+    const labels = Object.fromEntries(Object.keys(this.panels).map((name) => [name, name]));
+    this.switch = segmented("Show", labels, "article", (panel) => this.choose({ panel }));
+    this.switch.className = "panels";
+    const panels = Object.values(this.panels);
+    const header = element("header", {}, this.switch, ...panels.map(([controls]) => controls));
+    const bodies = panels.flatMap(([, ...body]) => body);
+    this.showPanel();
+    return element("section.card.article-card", {}, header, ...bodies);
+  }
+
+  showPanel() {
+    this.switch.show(this.look.panel);
+    for (const [name, nodes] of Object.entries(this.panels)) {
+      for (const node of nodes) node.hidden = name !== this.look.panel;
+    }
+  }
+
+  /** @returns {HTMLElement[]} Its controls, then its body. */
+  articlePanel() {
     const { trace } = this.view;
     const { setOptions } = this.host;
     const notice = (code) => trace.notices.find((other) => other.code === code);
@@ -213,18 +262,20 @@ export class Inspector {
         element("span.muted", {}, text),
         setOptions && button(label, () => setOptions(changes)),
       );
-    const controls = [
-      notice("truncated") && offer(notice("truncated").message, "Read it all", { read: "whole" }),
+    const remarks = [
+      notice("truncated") && offer(notice("truncated").message, "Read it all", { read: "best" }),
+      notice("selected") &&
+        offer(`${notice("selected").message} ${GREY}`, "Read it all", { read: "whole" }),
+      notice("focus") && offer(`${notice("focus").message} ${GREY}`, "No focus", { focus: "" }),
       trace.skipped?.length > 0 &&
         offer("Grey lines were skipped.", "Read them too", { clutter: "keep" }),
       trace.options.clutter === "keep" &&
         offer("Every line was kept.", "Skip clutter", { clutter: "skip" }),
       sections > 1 &&
         element("span.muted", {}, `Read whole; the summary draws on ${sections} sections.`),
-      this.shadings,
     ];
     this.caption = element("p.readout.muted");
-    return card("article-card", "Article", controls, node, this.caption);
+    return [this.shadings, element("div.remarks", {}, ...remarks), node, this.caption];
   }
 
   stepCard() {
@@ -247,14 +298,17 @@ export class Inspector {
     this.summary.node.classList.toggle("pinned", isPinned);
 
     this.stepNumber.textContent = `Step ${this.shownStep + 1} of ${reading.tokens.length}`;
-    const canContinue = this.canDecode && reading.trace.options.read !== "whole";
+    const written = reading.tokens.slice(0, this.shownStep).map(({ id }) => id);
     showStep(
       this.stepBody,
       reading,
       this.shownStep,
       this.view.gateNote,
-      canContinue ? (word) => this.continueWith(word) : null,
+      this.canContinue() ? ({ id, text }) => this.continueWith([...written, id], text) : null,
     );
+    this.node.classList.toggle("playing", this.selection.isPlaying);
+    if (this.look.panel === "network") this.diagram.show(this.shownStep, this.look.part);
+    if (this.look.panel === "search") this.tree.show(this.shownStep);
 
     if (this.look.shading === "coverage") this.article.showWeights(reading.coverage(step));
     else if (this.look.shading === "copied" || step === null) this.article.showCopies();
@@ -326,21 +380,19 @@ export class Inspector {
     this.heatmap.say(parts.filter(Boolean).join(" ") || null);
   }
 
-  continueWith(candidate) {
-    const prefix = [
-      ...this.reading.tokens.slice(0, this.shownStep).map(({ id }) => id),
-      candidate.id,
-    ];
-    this.host.decode(
-      { prefix },
-      `“${candidate.text}” at step ${this.shownStep + 1}`,
-      this.shownStep,
-    );
+  canContinue() {
+    return this.canDecode && this.reading.trace.options.read !== "whole";
+  }
+
+  /** Decode again, with these ids for the summary's first words. `text` is the last one's. */
+  continueWith(prefix, text) {
+    this.host.decode({ prefix }, `“${text}” at step ${prefix.length}`, prefix.length - 1);
   }
 
   destroy() {
-    this.selection?.pause();
+    this.selection?.destroy();
     this.heatmap?.destroy();
     this.heads?.destroy();
+    this.diagram?.destroy();
   }
 }

@@ -7,6 +7,13 @@ import { mixtureFigures } from "./arithmetic.js";
 
 const NOT_WORDS = { "[STOP]": "stop here", "[UNK]": "unknown word" };
 
+const REFUSALS = {
+  repeat: "the first would be a repeat",
+  not_retold: "retell does not allow the first",
+  too_short: "it is too early to stop",
+  prefix: "you chose this one",
+};
+
 const TERMS = {
   attention: "The attention on this word, summed over every place where the article has it",
   vocabulary: "The probability that the model’s own vocabulary gives this word",
@@ -31,7 +38,7 @@ export function showStep(node, reading, step, gateNote, onContinue) {
     element("p.reason", {}, reason(reading, step)),
     token.p_gen !== null && gate(token.p_gen, gateNote),
     token.prob !== null && sum(token),
-    token.candidates.length > 0 && candidates(token, onContinue),
+    token.candidates.length > 0 && candidates(token, whyNotLikeliest(reading, step), onContinue),
   );
 }
 
@@ -113,7 +120,18 @@ function sum(token) {
   );
 }
 
-function candidates(token, onContinue) {
+/** A kept search knows if a rule refused the likeliest word. */
+function whyNotLikeliest({ trace, tokens }, step) {
+  const [likeliest] = tokens[step].candidates;
+  if (likeliest.id === tokens[step].id) return "";
+  const written = trace.search?.find((node) => node.step === step);
+  const isRival = ({ parent, section, id }) =>
+    parent === written.parent && section === written.section && id === likeliest.id;
+  const refusal = written && REFUSALS[trace.search.find(isRival)?.end];
+  return refusal || "the best summary can need a lower one";
+}
+
+function candidates(token, hint, onContinue) {
   const rows = token.candidates.map((candidate) => {
     const isChosen = candidate.id === token.id;
     const special = Object.hasOwn(NOT_WORDS, candidate.text) && NOT_WORDS[candidate.text];
@@ -130,8 +148,6 @@ function candidates(token, onContinue) {
         : element("span.muted.written-label", {}, isChosen ? "written" : ""),
     );
   });
-  const wasLikeliest = token.candidates[0].id === token.id;
-  const hint = wasLikeliest ? "" : "the best summary can need a lower one";
   return element(
     "div.candidates",
     {},

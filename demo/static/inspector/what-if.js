@@ -7,6 +7,7 @@ import { sentences } from "../shared/summary.js";
 const HELP = {
   coverage: "remember where it has looked",
   block_repeats: "never the same three words",
+  retell: "only safe edits of the article’s sentences",
 };
 
 /**
@@ -41,21 +42,27 @@ export function whatIfCard({ trace: { options }, lacks }, article, decode) {
       gateControl(options.force_p_gen, lacks.force_p_gen, decode),
       toggle("coverage", "Coverage", "coverage"),
       toggle("block_repeats", "Block repeats", "repeat blocking"),
+      toggle("retell", "Retell", "retelling"),
       hideControl(options.hide ?? [], article, decode),
     ),
   );
 }
 
+/** @returns {[changes: object, description: string]} */
+export function gateChange(/** @type {number | null} */ gate) {
+  const description = gate === null ? "left to the model" : `fixed at ${gate.toFixed(2)}`;
+  return [{ force_p_gen: gate }, `p_gen ${description}`];
+}
+
 function gateControl(forced, lack, decode) {
   const value = element("output", {}, (forced ?? 0.5).toFixed(2));
-  const fix = () =>
-    decode({ force_p_gen: slider.valueAsNumber }, `p_gen fixed at ${value.textContent}`);
+  const fix = () => decode(...gateChange(slider.valueAsNumber));
   const slider = element("input", {
     type: "range",
     name: "p_gen",
     min: 0,
     max: 1,
-    step: 0.05,
+    step: 0.01,
     value: forced ?? 0.5,
     disabled: Boolean(lack),
     "aria-label": "p_gen: 0 only copies, 1 only generates",
@@ -67,8 +74,7 @@ function gateControl(forced, lack, decode) {
     name: "force_p_gen",
     checked: forced != null,
     disabled: Boolean(lack),
-    onchange: () =>
-      isFixed.checked ? fix() : decode({ force_p_gen: null }, "p_gen left to the model"),
+    onchange: () => (isFixed.checked ? fix() : decode(...gateChange(null))),
   });
   const label = element("label", {}, isFixed, "Fix p_gen at", value);
   const end = (text) => element("span.muted", {}, text);

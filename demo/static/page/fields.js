@@ -16,6 +16,13 @@
  * @property {number | null} word The pinned step.
  * @property {string} coloring
  * @property {string} shading
+ * @property {string} panel What stands under the summary.
+ * @property {string | null} part Of the diagram: the one whose equation is open.
+ * @property {boolean} isProjected
+ * @property {number} stop The lesson's, from 1.
+ * @property {boolean} hasActed Whether its one thing to do has been done.
+ * @property {number | null} fixedGate
+ * @property {number | null} lessonWord
  * @property {string} reference Compare's.
  * @property {boolean} blockRepeats
  * @property {boolean} withBackbones
@@ -31,6 +38,7 @@ const isSwitch = (value) => typeof value === "boolean";
 const isRecord = (value) => value?.constructor === Object;
 const listOf = (isItem) => (value) => Array.isArray(value) && value.every(isItem);
 const orNull = (isValue) => (value) => value === null || isValue(value);
+const isIndex = (value) => Number.isInteger(value) && value >= 0;
 const isPoint = (value) => listOf(Number.isFinite)(value) && value.length === 2;
 
 /** @type {Record<keyof State, (value: any) => boolean>} */
@@ -42,9 +50,16 @@ export const FIELDS = {
   options: isRecord,
   opened: orNull(isText),
   whatIfs: listOf((item) => isRecord(item?.changes) && isText(item.description)),
-  word: orNull((value) => Number.isInteger(value) && value >= 0),
+  word: orNull(isIndex),
   coloring: isText,
   shading: isText,
+  panel: isText,
+  part: orNull(isText),
+  isProjected: isSwitch,
+  stop: (value) => [1, 2, 3, 4, 5].includes(value),
+  hasActed: isSwitch,
+  fixedGate: orNull((value) => Number.isFinite(value) && value >= 0 && value <= 1),
+  lessonWord: orNull(isIndex),
   reference: isText,
   blockRepeats: isSwitch,
   withBackbones: isSwitch,
@@ -88,7 +103,11 @@ export function withConsequences(state, changes) {
   const differs = (field) =>
     field in changes && canonical(changes[field]) !== canonical(state[field]);
   const isNewSummary = ["article", "model", "options", "opened"].some(differs);
-  return isNewSummary ? { opened: null, whatIfs: [], word: null, ...changes } : changes;
+  return {
+    ...(isNewSummary && { opened: null, whatIfs: [], word: null }),
+    ...(differs("article") && { hasActed: false, fixedGate: null, lessonWord: null }),
+    ...changes,
+  };
 }
 
 /** The list of earlier work with these items first, each once, and the oldest gone if it is full. */

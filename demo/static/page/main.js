@@ -3,6 +3,7 @@
 import { aboutTab } from "../about/about.js";
 import { checkTab } from "../check/check.js";
 import { compareTab } from "../compare/compare.js";
+import { learnTab, stopOfLink } from "../learn/learn.js";
 import { PointsTab } from "../points/points.js";
 import { button, element, fill, followTheme } from "../shared/dom.js";
 import { summarizeTab } from "../summarize/summarize.js";
@@ -19,6 +20,7 @@ import { state, subscribe, update } from "./state.js";
  * @property {() => void} [draw] After every change, while its tab is open.
  * @property {() => void} [arrive] Its tab has opened, or inputs have come other than by typing.
  * @property {() => void} [run] What its button does, and Ctrl+Enter.
+ * @property {() => boolean} [canProject] Whether it has a stage to fill the screen with.
  * @property {HTMLElement} [controls] Stand under the article's box.
  * @property {HTMLElement} [beside] Stands beside that box.
  */
@@ -26,6 +28,7 @@ import { state, subscribe, update } from "./state.js";
 /** @type {Map<string, {label: string, view: View}>} */
 const TABS = new Map([
   ["summarize", { label: "Summarize", view: summarizeTab() }],
+  ["learn", { label: "Learn", view: learnTab() }],
   ["compare", { label: "Compare", view: compareTab() }],
   ["check", { label: "Check", view: checkTab() }],
   ["points", { label: "Pointer Network", view: new PointsTab() }],
@@ -38,7 +41,10 @@ const arrive = () => openView().arrive?.();
 const tabs = [...TABS].map(([name, { label }]) => {
   const open = () => update({ tab: name });
   const attributes = { role: "tab", id: `tab-${name}`, "aria-controls": "view", onclick: open };
-  return element("button", { type: "button", ...attributes }, label);
+  // A phone has room for a label's first word only.
+  const [first, rest] = label.split(/(?= )/);
+  const words = [first, rest && element("span", {}, rest)];
+  return element("button", { type: "button", "aria-label": label, ...attributes }, ...words);
 });
 const tabList = element("div.tabs", { role: "tablist", onkeydown: moveAlongTabs }, ...tabs);
 const entry = new Entry(arrive);
@@ -65,6 +71,7 @@ function draw() {
     fill(panel, view.node);
   }
   entry.node.hidden = !view.fields.includes("article");
+  document.body.classList.toggle("projector", state.isProjected && Boolean(view.canProject?.()));
   entry.draw(view);
   saved.draw();
   view.draw?.();
@@ -80,6 +87,11 @@ function moveAlongTabs(event) {
 }
 
 async function followLink() {
+  const stop = stopOfLink(location.hash);
+  if (stop) {
+    history.replaceState(null, "", location.pathname + location.search);
+    update(stop);
+  }
   const reason = await openLink((tab) => TABS.get(tab)?.view.fields);
   const close = button("Close", () => fill(refusal));
   fill(refusal, reason && element("p.error", { role: "alert" }, reason, close));

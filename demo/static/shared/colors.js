@@ -12,7 +12,7 @@ export function rgba(color, alpha = 1) {
   return `rgba(${color.map(Math.round).join(", ")}, ${alpha.toFixed(3)})`;
 }
 
-/** The three kinds of word, with the legend's words for each. pgn/viz/kinds.py has the same. */
+/** The three kinds of word, with the legend's words for each. pgn/viz/words.py has the same. */
 export const KINDS = {
   copied: { meaning: "pointed at in the article", color: rgba(COPIED, 0.2) },
   echoed: { meaning: "generated, but the article has it there", color: rgba(ECHOED, 0.16) },
@@ -20,7 +20,7 @@ export const KINDS = {
 };
 
 /** @param {SummaryToken} token One that has no kind is "unknown" or "unreachable". */
-export const kindOf = (token) => token.kind ?? token.origin.replace("generated", "new");
+export const kindOf = (token) => token.kind ?? token.origin;
 
 function betweenCopiedAndGenerated(generated) {
   if (generated == null) return "transparent";

@@ -19,6 +19,16 @@ export function element(selector, attributes = {}, ...children) {
   return /** @type {Made<Selector>} */ (node);
 }
 
+/** The same for a drawing, with no listeners. */
+export function svg(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  node.classList.add(...classes);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children);
+  return /** @type {SVGElement} */ (node);
+}
+
 /** Replace a node's children, leaving out those that are false or null. */
 export function fill(node, ...children) {
   node.replaceChildren(...children.filter(Boolean));
@@ -39,6 +49,14 @@ export function whenChanged(draw) {
     last = values;
     draw(...values);
   };
+}
+
+/** If `redraw` replaces the control that has the focus, the new one of the same name gets it. */
+export function keepingFocus(container, redraw) {
+  const focused = container.querySelector(":focus");
+  redraw();
+  const name = focused && !focused.isConnected && focused.getAttribute("name");
+  if (name) container.querySelector(`[name="${name}"]`)?.focus({ preventScroll: true });
 }
 
 /** A button and the panel that it opens. The browser closes that on Esc or a click elsewhere. */

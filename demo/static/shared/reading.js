@@ -11,6 +11,11 @@ export function visible(text) {
   return text || "(blank)";
 }
 
+/** The stop token is no word, and is not shown as one. */
+export function spelled(text) {
+  return text === "[STOP]" ? "(stop)" : visible(text.trim());
+}
+
 export class Reading {
   /** @param {Trace} trace */
   constructor(trace) {
@@ -87,6 +92,14 @@ export class Reading {
   /** Whether the word written at a step is one that the model's vocabulary lacks. */
   isOutsideVocabulary(step) {
     return this.trace.source[this.tokens[step].source_index]?.oov ?? false;
+  }
+
+  /** What is shown while no word is selected: the case that the pointer exists for. */
+  restingStep() {
+    return Math.max(
+      0,
+      this.tokens.findIndex((_, step) => this.isOutsideVocabulary(step)),
+    );
   }
 
   /** @returns {(string | undefined)[]} For each article token, the kind of clutter that it is in. */

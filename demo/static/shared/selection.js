@@ -3,7 +3,7 @@
 import { button, element, onToken } from "./dom.js";
 import { stepAfterKey } from "./summary.js";
 
-const PLAY_INTERVAL = 600;
+const PLAY_INTERVAL = 900;
 
 export class Selection {
   /**
@@ -17,6 +17,11 @@ export class Selection {
     this.step = null;
     /** A pinned step stays while the pointer crosses other words. */
     this.isPinned = false;
+    this.listening = new AbortController();
+  }
+
+  get isPlaying() {
+    return Boolean(this.timer);
   }
 
   hover(step) {
@@ -58,19 +63,30 @@ export class Selection {
     });
     onToken(summary, "click", "step", (step) => step !== null && this.click(step));
     summary.addEventListener("mouseleave", () => this.hover(null));
-    keyArea.addEventListener("keydown", (event) => {
-      if (event.target.closest("input, .article, .menu") || event.altKey || event.metaKey) return;
-      const step = stepAfterKey(event.key, this.step, this.count);
-      if (event.key === "Escape") this.release();
-      if (step === undefined) return;
-      event.preventDefault();
-      this.pause();
-      this.set(step, true);
+    const { signal } = this.listening;
+    keyArea.addEventListener("keydown", (event) => summary.isConnected && this.onKey(event), {
+      signal,
     });
+  }
+
+  onKey(event) {
+    const isTaken = event.defaultPrevented || event.target.closest("input, .article, .menu");
+    if (isTaken || event.altKey || event.metaKey) return;
+    if (event.key === "Escape") this.release();
+    if (event.key === " " && this.playButton && !event.target.closest("button, a, summary")) {
+      event.preventDefault();
+      this.playButton.click();
+    }
+    const step = stepAfterKey(event.key, this.step ?? this.shown?.() ?? null, this.count);
+    if (step === undefined) return;
+    event.preventDefault();
+    this.pause();
+    this.set(step, true);
   }
 
   /** First, previous, next and play. `shown` gives the step to move from when none is selected. */
   controls(shown) {
+    this.shown = shown;
     const mover = (symbol, label, key) => {
       const move = () => {
         this.pause();
@@ -96,17 +112,24 @@ export class Selection {
 
   play() {
     const isMidway = this.isPinned && this.step < this.count - 1;
-    this.set(isMidway ? this.step : 0, true);
     this.playButton.textContent = "Pause";
     this.timer = setInterval(() => {
       if (this.step >= this.count - 1 || !this.playButton.isConnected) this.pause();
       else this.set(this.step + 1, true);
     }, PLAY_INTERVAL);
+    this.set(isMidway ? this.step : 0, true);
   }
 
   pause() {
+    if (!this.timer) return;
     clearInterval(this.timer);
     this.timer = null;
-    if (this.playButton) this.playButton.textContent = "Play";
+    this.playButton.textContent = "Play";
+    this.onChange();
+  }
+
+  destroy() {
+    clearInterval(this.timer);
+    this.listening.abort();
   }
 }

@@ -50,12 +50,34 @@ export class SummaryView {
     });
   }
 
+  /** Bring a word into view in the box that holds the summary, without moving the page. */
+  reveal(step) {
+    const box = this.node.parentElement;
+    const [word, frame] = [this.spans[step], box].map((node) => node.getBoundingClientRect());
+    if (word.top < frame.top || word.bottom > frame.bottom) {
+      box.scrollTop += word.top - frame.top - (frame.height - word.height) / 2;
+    }
+  }
+
   /** Give a class to these steps, and take it from those that had it. */
   mark(name, steps) {
     for (const step of this.marked.get(name) ?? []) this.spans[step].classList.remove(name);
     for (const step of steps) this.spans[step].classList.add(name);
     this.marked.set(name, steps);
   }
+}
+
+export const MARKS = {
+  unknown: "[UNK], a word it could not write",
+  repeat: "repeated",
+  absent: "not in the article",
+};
+
+/** The key to those of the marks that are in use. */
+export function markLegend(/** @type {string[]} */ used) {
+  return Object.entries(MARKS)
+    .filter(([mark]) => used.includes(mark))
+    .map(([mark, label]) => element(`span.token.mark-${mark}`, {}, label));
 }
 
 /** The underlines tell the kinds apart under any colouring, unless the trace has no kinds. */
@@ -91,7 +113,8 @@ export function copiedShare({ tokens, hasCopyShare }) {
 export function stepAfterKey(key, step, count) {
   const next = step === null ? 0 : step + 1;
   const previous = step === null ? 0 : step - 1;
-  const moves = { ArrowRight: next, ArrowDown: next, ArrowLeft: previous, ArrowUp: previous };
-  const target = { ...moves, Home: 0, End: count - 1 }[key];
+  const forward = { ArrowRight: next, ArrowDown: next, PageDown: next, End: count - 1 };
+  const back = { ArrowLeft: previous, ArrowUp: previous, PageUp: previous, Home: 0 };
+  const target = { ...forward, ...back }[key];
   return target === undefined || !count ? undefined : Math.max(0, Math.min(target, count - 1));
 }

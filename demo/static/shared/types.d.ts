@@ -10,6 +10,30 @@ interface Candidate {
   copy_part: number;
 }
 
+interface Contender {
+  text: string;
+  id: number;
+  p_vocab: number;
+  p_copy: number;
+}
+
+interface SearchNode {
+  parent: number | null;
+  section: number;
+  id: number;
+  text: string;
+  log_prob: number;
+  step: number | null;
+  end: string | null;
+}
+
+/** Which parts a model has: see demo/views.py. */
+interface NetworkKind {
+  copies: boolean;
+  generates: boolean;
+  isPretrained: boolean;
+}
+
 interface SourceToken {
   start: number;
   end: number;
@@ -34,6 +58,7 @@ interface SummaryToken {
   attention_start: number;
   attention: number[];
   candidates: Candidate[];
+  contenders: Contender[];
 }
 
 interface Trace {
@@ -46,6 +71,7 @@ interface Trace {
   tokens: SummaryToken[];
   sections: { source: Span; tokens: Span }[];
   skipped: { start: number; end: number; kind: string }[];
+  search: SearchNode[];
   notices: { code: string; message: string }[];
 }
 

@@ -3,11 +3,15 @@
 import { checkButton } from "../check/check.js";
 import { Inspector } from "../inspector/inspector.js";
 import { call } from "../page/gradio.js";
+import { gateChange } from "../inspector/what-if.js";
+import { Stage } from "../network/stage.js";
 import { placeholder, runButton, statusLine } from "../page/parts.js";
+import { project } from "../page/projector.js";
 import { ask, askOnce, outcome } from "../page/requests.js";
 import { address, exportHtml, plotly, site } from "../page/site.js";
 import { redraw, state, update } from "../page/state.js";
-import { element, fill, whenChanged } from "../shared/dom.js";
+import { element, fill, keepingFocus, whenChanged } from "../shared/dom.js";
+import { Reading } from "../shared/reading.js";
 import { OptionControls } from "./options.js";
 import { modelPicker } from "./picker.js";
 import { snippetsMenu } from "./snippets-menu.js";
@@ -71,6 +75,7 @@ export function summarizeTab() {
     exportHtml,
     heads: fetchHeads,
     remember: update,
+    project: () => project(true),
     actions: (trace) => [checkButton(trace), snippetsMenu(request(shownDepth()), address(""))],
     decode(changes, description, word = null) {
       const whatIfs = [...state.whatIfs.slice(0, shownDepth()), { changes, description }];
@@ -88,18 +93,30 @@ export function summarizeTab() {
     () => shownDepth() < state.whatIfs.length && goBack(),
   );
   const result = element("div", { id: "result" });
+  /** @type {any} An Inspector or, on a projector, a Stage. */
   let inspector;
 
-  // `waiting` is among the arguments so that a what-if which is given up has its control put back.
-  const show = whenChanged((view, before, description, _waiting, prompt) => {
-    const focused = result.querySelector(":focus")?.getAttribute("name");
+  function stage(view) {
+    const fixGate = (gate, step) => host.decode(...gateChange(gate), step);
+    return new Stage(view, {
+      step: new Reading(view.trace).restingStep(),
+      isProjected: true,
+      remember: update,
+      fixGate: view.lacks.decoding ? null : fixGate,
+      project,
+    });
+  }
+  const canProject = () => Boolean(viewAt(shownDepth())?.network);
+
+  // `abandoned` is among the arguments so that a what-if which is given up has its control put back.
+  const show = whenChanged((view, before, description, isProjected, _abandoned, prompt) => {
     const scrolled = inspector?.article?.node.scrollTop;
-    const isSameText = view && inspector?.view.trace.text === view.trace.text;
+    const isSameText = view && inspector?.view?.trace.text === view.trace.text;
     inspector?.destroy();
-    inspector = view && new Inspector(view, host, description && { before, description, goBack });
+    const whatIf = description && { before, description, goBack };
+    inspector = isProjected ? stage(view) : view && new Inspector(view, host, whatIf);
     fill(result, inspector?.node ?? placeholder(prompt));
     if (isSameText && scrolled) inspector.article?.node.scrollTo(0, scrolled);
-    if (focused) document.getElementsByName(focused)[0]?.focus({ preventScroll: true });
   });
   let abandoned = 0;
   let wasWaiting = false;
@@ -120,15 +137,37 @@ export function summarizeTab() {
       .map((whatIf) => whatIf.description)
       .join(", then ");
     const before = depth > 0 ? viewAt(depth - 1) : null;
-    show(view, before, description, abandoned, view ? null : prompt(model, now.isPending));
+    const isProjected = state.isProjected && canProject();
     result.ariaBusy = String(Boolean(now.isPending));
-    inspector?.follow(state);
+    keepingFocus(result, () => {
+      show(
+        view,
+        before,
+        description,
+        isProjected,
+        abandoned,
+        view ? null : prompt(model, now.isPending),
+      );
+      inspector?.follow(state);
+    });
   }
 
   const controls = [options.node, picker.node, runButton("summarize", "Summarize", run)];
   return {
     node: element("div.tab", {}, status.node, result),
-    fields: ["article", "model", "options", "whatIfs", "word", "coloring", "shading"],
+    fields: [
+      "article",
+      "model",
+      "options",
+      "whatIfs",
+      "word",
+      "coloring",
+      "shading",
+      "panel",
+      "part",
+      "isProjected",
+    ],
+    canProject,
     controls: element("div.tab-controls", {}, ...controls),
     run,
     arrive,

@@ -1,0 +1,199 @@
+"""The lesson's five stops: what each runs on an article, and whether its effect shows there.
+
+Nothing is assumed of the weights. static/learn/stops.js has the words.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, Protocol
+
+from pgn import Trace
+from pgn.checking.findings import mark_words
+from pgn.trace import SummaryToken
+
+_LOOKING = 0.2  # attention on a word, for the model to be looking at it
+_JOINING_WORDS = ("Meanwhile", "However", "Reportedly", "Furthermore", "Nevertheless")
+_FEWEST_REPEATS = 5
+_LONG = {"min_length": 100, "max_length": 140}
+_WORDS_AROUND = 3
+
+
+class Run(Protocol):
+    def __call__(self, model: str, **options: Any) -> Trace: ...
+
+
+class Scene(NamedTuple):
+    trace: Trace
+    step: int = 0
+
+
+class Showing(NamedTuple):
+    """Around a stop's one thing to do. There is no `after` if the effect does not show."""
+
+    before: Scene
+    after: Scene | None = None
+    facts: dict[str, Any] | None = None
+
+
+def unknown_name(run: Run) -> Showing:
+    trace = run("seq2seq")
+    misses = [
+        (weight, -step, source)
+        for step, token in enumerate(trace.tokens)
+        if token.text == "[UNK]"
+        for source, weight in enumerate(token.attention, token.attention_start)
+        if weight >= _LOOKING and _is_rare_name(trace, source)
+    ]
+    if not misses:
+        return Showing(Scene(trace))
+    weight, step, source = max(misses)
+    facts = {"step": -step, "name": _word(trace, source), "weight": weight}
+    return Showing(Scene(trace, max(-step - 1, 0)), Scene(trace, -step), facts)
+
+
+def only_copies(run: Run) -> Showing:
+    trace = run("pointer-net")
+    step = _copied_name(trace)
+    absent = next((word for word in _JOINING_WORDS if word.lower() not in trace.text.lower()), None)
+    if step is None or absent is None:
+        return Showing(Scene(trace))
+    facts = {"step": step, "name": trace.tokens[step].text, "absent": absent}
+    return Showing(Scene(trace, step), Scene(run("pointer-net", prefix=absent)), facts)
+
+
+def gate(run: Run) -> Showing:
+    """The visitor moves the gate, so the page asks for the summary that comes after."""
+    trace = run("pgn-coverage")
+    step = _copied_name(trace)
+    generated = [
+        (token.text.isalpha(), token.kind == "new", token.p_gen, index)
+        for index, token in enumerate(trace.tokens)
+        if token.origin == "generated" and (token.p_gen or 0) > 0.5
+    ]
+    if step is None or not generated:
+        return Showing(Scene(trace))
+    facts = {"step": step, "name": trace.tokens[step].text, "generated": max(generated)[-1]}
+    return Showing(Scene(trace, step), Scene(trace, step), facts)
+
+
+def repetition(run: Run) -> Showing:
+    """A model repeats itself most when it has run out of things to say, so it may be kept going."""
+    tried = []
+    for lengths in ({}, _LONG):
+        plain = run("pgn", **lengths)
+        tried.append(plain)
+        repeats = _repeats(plain)
+        returns = [step for step in repeats if _coverage_at_peak(plain, step) > 0.5]
+        if len(repeats) < _FEWEST_REPEATS or not returns:
+            continue
+        limits = {name: plain.options[name] for name in _LONG}
+        covered = run("pgn-coverage", **limits)
+        if 2 * len(_repeats(covered)) <= len(repeats):
+            # Well inside a repeated run, where all the words in view have been used.
+            step = next((s for s in returns if {s - 2, s - 1, s + 1} <= {*repeats}), returns[0])
+            counts = [len(repeats), len(_repeats(covered))]
+            facts = {"step": step, "repeats": counts, "isLengthened": bool(lengths)}
+            return Showing(Scene(plain, step), Scene(covered, _fresh_step(covered, step)), facts)
+    return Showing(Scene(tried[0]))
+
+
+def wrong_copy(run: Run) -> Showing:
+    trace = run("pgn-coverage")
+    for step, source in list(_swaps(trace))[:3]:
+        prefix = [*(token.id for token in trace.tokens[:step]), trace.source[source].id]
+        other = run("pgn-coverage", prefix=prefix)
+        if len(other.tokens) > step and other.tokens[step].origin == "copied":
+            right, first = trace.tokens[step], max(step - _WORDS_AROUND, 0)
+            said = other.summary[other.tokens[first].start : other.tokens[step].end]
+            facts = {
+                "step": step,
+                "right": right.text,
+                "wrong": other.tokens[step].text,
+                "article": _ending_at(trace, right.source_index or 0),
+                "summary": said.rpartition("\n")[2],
+            }
+            return Showing(Scene(trace, step), Scene(other, step), facts)
+    return Showing(Scene(trace))
+
+
+STOPS: list[Callable[[Run], Showing]] = [unknown_name, only_copies, gate, repetition, wrong_copy]
+
+
+def _word(trace: Trace, source: int) -> str:
+    return trace.text[trace.source[source].start : trace.source[source].end]
+
+
+def _ending_at(trace: Trace, source: int) -> str:
+    last = trace.source[source]
+    words = trace.source[max(source - _WORDS_AROUND, 0) : source + 1]
+    return trace.text[next(w.start for w in words if w.sentence == last.sentence) : last.end]
+
+
+def _is_rare_name(trace: Trace, source: int) -> bool:
+    return trace.source[source].oov and _word(trace, source).istitle()
+
+
+def _copied_name(trace: Trace) -> int | None:
+    """The step of the first rare name that was copied with confidence."""
+    for step, token in enumerate(trace.tokens):
+        source = token.source_index
+        if source is not None and _is_rare_name(trace, source) and (token.prob or 0) > 0.5:
+            return step
+    return None
+
+
+def _repeats(trace: Trace) -> list[int]:
+    return [step for step, mark in enumerate(mark_words(trace)) if mark == "repeat"]
+
+
+def _attention(token: SummaryToken, source: int) -> float:
+    offset = source - token.attention_start
+    return token.attention[offset] if 0 <= offset < len(token.attention) else 0
+
+
+def _coverage_at_peak(trace: Trace, step: int) -> float:
+    token = trace.tokens[step]
+    peak = token.attention_start + token.attention.index(max(token.attention))
+    return sum(_attention(earlier, peak) for earlier in trace.tokens[:step])
+
+
+def _fresh_step(trace: Trace, near: int) -> int:
+    """The nearest step that is looking at a word which it has not used."""
+    return min(
+        range(len(trace.tokens)), key=lambda s: (_coverage_at_peak(trace, s) > 0.2, abs(s - near))
+    )
+
+
+def _swaps(trace: Trace) -> Iterator[tuple[int, int]]:
+    """Each copied number, then each copied name, with another of its kind that was read."""
+    read = [index for index, token in enumerate(trace.source) if token.read]
+
+    def is_number(index: int) -> bool:
+        return _word(trace, index).replace(",", "").isdigit()
+
+    def is_lone_name(index: int) -> bool:
+        """Half of a name, or a word that opens a sentence, would make nonsense and not a claim."""
+        near = [_word(trace, i) for i in (index - 1, index + 1) if 0 <= i < len(trace.source)]
+        is_inside = index > 0 and near[0].islower()
+        return is_inside and _word(trace, index).istitle() and not near[-1].istitle()
+
+    for is_kind in (is_number, is_lone_name):
+        others = list(filter(is_kind, read))
+        for step, token in enumerate(trace.tokens):
+            right = token.source_index
+            if token.origin != "copied" or right not in others or right is None:
+                continue
+            sentence = trace.source[right].sentence
+            near = {trace.source[i].id for i in others if trace.source[i].sentence == sentence}
+            rivals = [
+                # One of the same shape is the likeliest to read well, and then the model's choice.
+                (
+                    trace.source[index].oov == trace.source[right].oov or is_kind is is_number,
+                    -abs(len(_word(trace, index)) - len(token.text)) * (is_kind is is_number),
+                    _attention(token, index),
+                    index,
+                )
+                for index in others
+                if trace.source[index].id not in near
+            ]
+            if rivals:
+                yield step, max(rivals)[-1]
