@@ -2,9 +2,9 @@
 
 import { checkButton } from "../check/check.js";
 import { Inspector } from "../inspector/inspector.js";
-import { call } from "../page/gradio.js";
 import { gateChange } from "../inspector/what-if.js";
 import { Stage } from "../network/stage.js";
+import { call } from "../page/gradio.js";
 import { placeholder, runButton, statusLine } from "../page/parts.js";
 import { project } from "../page/projector.js";
 import { ask, askOnce, outcome } from "../page/requests.js";
