@@ -167,6 +167,9 @@ def _asides(sentence: Sentence) -> Iterator[Edit]:
             opener = sentence.key(start + 1)
             describes = opener in _ASIDE_OPENERS or opener.endswith(("ed", "ing"))
             is_age = opener.isdecimal() and len(opener) < 3 and sentence.key(start + 2) == ","
+            # "Vole, who has died, was ..." tells its news in the aside.
+            if opener == "who" and sentence.key(start + 2) in ("has", "have"):
+                continue
             if opener == "according" or not (mark == DASH or describes or is_age):
                 continue
             for last in marks[number + 1 : number + 3]:

@@ -62,9 +62,9 @@ class Outline:
             fresh = [n for n in fresh if n in about] or [n for n in fresh if n + 1 in about]
         # Leave some for the sentences that have still to come.
         fresh = fresh[: max(1, len(fresh) - 2 * max(0, self._wanted - told - 1))]
-        # An article's opening has nothing before it to lean on.
+        # News puts its main point first, and an opening has nothing before it to lean on.
         if not told and later and not (fresh and self.focus.sentences):
-            fresh.append(later[0])
+            fresh = later[:1]
         return {number: fitting.get(number, []) for number in fresh}
 
 

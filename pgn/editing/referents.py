@@ -33,14 +33,19 @@ class Referents:
         self._names = [list(_name_runs(sentence)) for sentence in sentences]
         self._first_use: dict[str, int] = {}
         self._full_names: dict[str, tuple[str, ...]] = {}
+        self._short_forms: dict[str, int] = {}  # "(OBR)", by the sentence that explains it
         people, shared = set(), set()
         for number, sentence in enumerate(sentences):
             for key in sentence.keys if sentence.is_complete else ():
                 self._first_use.setdefault(key, number)
             for run in self._names[number]:
                 name = sentence.keys[run.start : run.stop]
-                speaks = _SPEECH & {sentence.key(run.stop), sentence.key(run.start - 1)}
-                if _is_short(name):
+                around = (sentence.key(run.start - 1), sentence.key(run.stop))
+                speaks = _SPEECH.intersection(around)
+                if around == ("(", ")") and len(name) == 1 and run.start > 2:
+                    if self._first_use.get(name[0]) == number:
+                        self._short_forms[name[0]] = number
+                elif _is_short(name):
                     if speaks or TITLES & {name[0], sentence.key(run.start - 1)}:
                         people.add(name[-1])
                 elif self._full_names.setdefault(name[-1], name)[-2] != name[-2]:
@@ -59,6 +64,8 @@ class Referents:
         `last` is the sentence that the summary told last, and `said` holds the summary's words.
         """
         sentence = self._sentences[number]
+        if any(self._short_forms.get(k, number) < number for k in sentence.keys if k not in said):
+            return None
         edits = list(self._introductions(number, said))
         if last == number - 1 and self._follows_on(number):
             return edits
@@ -126,7 +133,8 @@ class Referents:
 def is_someones_words(sentence: Sentence) -> bool:
     """A quotation, or what reads like the middle of one. Alone, it would pass for a fact."""
     unquoted = (key for index, key in enumerate(sentence.keys) if not sentence.is_quoted(index))
-    return sentence.key(body_start(sentence)) == QUOTE or not _FIRST_PERSON.isdisjoint(unquoted)
+    is_quoted = sentence.is_in_quotation or sentence.key(body_start(sentence)) == QUOTE
+    return is_quoted or not _FIRST_PERSON.isdisjoint(unquoted)
 
 
 def is_old_news(keys: Sequence[str], said: Collection[str]) -> bool:

@@ -40,8 +40,8 @@ def by_salience(sentences: Sequence[Sentence], among: Sequence[int]) -> Iterator
 
 
 def tellable(sentences: Sequence[Sentence]) -> list[int]:
-    """The whole sentences in the article's own voice."""
-    complete = [number for number, sentence in enumerate(sentences) if sentence.is_complete]
+    """The whole statements in the article's own voice."""
+    complete = [n for n, s in enumerate(sentences) if s.is_complete and "?" not in s.keys[-2:]]
     own_words = [number for number in complete if not is_someones_words(sentences[number])]
     # An essay in the first person has little else to offer.
     return own_words if 3 * len(own_words) >= len(complete) else complete

@@ -42,6 +42,7 @@ class Sentence:
     offset: int  # of its first token, among all that are read
     keys: tuple[str, ...]
     is_name: tuple[bool, ...]
+    is_in_quotation: bool = False  # one that an earlier sentence of its paragraph opened
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -109,13 +110,16 @@ def split_sentences(text: str, tokens: Sequence[Token]) -> list[Sentence]:
             return is_rare
         return text[token.start].isupper() and (is_rare or not opens or token.key in inner_names)
 
-    sentences, offset = [], 0
+    sentences, offset, done, marks = [], 0, 0, 0
     for number, group in groupby(tokens, lambda token: token.sentence):
         own = list(group)
         names = [is_name(t, i == 0 or own[i - 1].key == QUOTE) for i, t in enumerate(own)]
         # "Jack" opens "Jack Law said" as a name, though the word is a common one.
         if has_case and names[1:2] == [True] and own[0].key not in FUNCTION_WORDS:
             names[0] = own[0].key.isalpha()
-        sentences.append(Sentence(number, offset, tuple(t.key for t in own), tuple(names)))
+        _, line_break, paragraph = text[done : own[0].start].rpartition("\n\n")
+        marks = sum(map(paragraph.count, '"“”')) + (0 if line_break else marks)
+        done, keys = own[0].start, tuple(token.key for token in own)
+        sentences.append(Sentence(number, offset, keys, tuple(names), has_case and marks % 2 == 1))
         offset += len(own)
     return sentences

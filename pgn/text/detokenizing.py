@@ -97,7 +97,8 @@ class Detokenizer:
         else:
             spelling = self._written(word.place)
             is_inside = self._has_word and not self._just_opened
-            if is_inside and self._is_first(word.place) and spelling.istitle():
+            is_moved = not self._follows(word)
+            if is_inside and is_moved and self._is_first(word.place) and spelling.istitle():
                 # Its capital may be there only because it began the article's sentence.
                 spelling = self._inner_spellings.get(word.key) or usual or spelling
         if not self._has_word and spelling.islower() and word.key not in CLITICS:

@@ -38,7 +38,7 @@ def is_furniture(words: list[str]) -> bool:
 
 def is_sound(edit: Edit, sentence: Sentence, parse: Parse, is_lead: bool) -> bool:
     if edit.kind in _DROPPABLE:
-        return _is_droppable(edit, sentence, parse, is_lead)
+        return _is_droppable(edit, sentence, parse)
     if edit.kind in ("speech", "event"):
         # Only the news itself takes the present tense: the rest may have happened long before.
         return (is_lead or edit.kind == "speech") and _is_main_verb(edit, sentence, parse)
@@ -57,7 +57,7 @@ def is_sound(edit: Edit, sentence: Sentence, parse: Parse, is_lead: bool) -> boo
     return True
 
 
-def _is_droppable(edit: Edit, sentence: Sentence, parse: Parse, is_lead: bool) -> bool:
+def _is_droppable(edit: Edit, sentence: Sentence, parse: Parse) -> bool:
     """Whether the words are whole branches of the tree, of a kind that a sentence can spare."""
     span = range(edit.start, edit.stop)
     words = [index for index, key in enumerate(sentence.keys) if is_word(key)]
@@ -73,8 +73,6 @@ def _is_droppable(edit: Edit, sentence: Sentence, parse: Parse, is_lead: bool) -
     if edit.kind == "aside":
         # The closing comma may also end a longer phrase, or part the items of a list.
         after = next((index for index in words if index >= edit.stop), None)
-        if is_lead and sentence.keys[edit.start + 2] in ("has", "have"):
-            return False  # "Smith, who has died, was ..." tells its news in the aside
         is_subject = any(
             parse.relations[head] in _SUBJECTS for head in _ancestors(tops[0], parse)[:3]
         )
