@@ -15,8 +15,8 @@ from pgn.training.targets.parsing import Parse
 
 _OPENING, _BEST_MATCHES = 3, 4  # the sentences worth parsing
 _FEWEST_WORDS, _MOST_WORDS = 50, 84
-_WORTH_KEEPING = 0.6  # of a clause's longer words, the share that the highlights use
-_LONG_LEAD = 30
+_WORTH_KEEPING = 0.4  # of a clause's longer words, the share that the highlights use
+_LONG_LEAD = 38
 # Highlights stand under a headline and skip about. A summary alone has to read on from its lead.
 _COST_OF_A_GAP = 0.012
 
