@@ -81,6 +81,7 @@ def _retelling(
         options.sentences,
         options.block_repeats,
         is_long=not focus.sentences and len(section) > _LONG * config.model.max_source_length,
+        lead_first=not options.prefix,
     )
     return Retelling(outline, article.vocabulary) if outline.usable else None
 

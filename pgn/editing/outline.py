@@ -22,11 +22,13 @@ class Outline:
         wanted: int | None,
         block_repeats: bool,
         is_long: bool,
+        lead_first: bool,
     ) -> None:
         """A model that was trained on openings stays in the opening of a text that `is_long`, so
         it then gets a shortlist from all over."""
         self.sentences, self.focus = sentences, focus
         self._wanted, self._block_repeats = wanted or 0, block_repeats
+        self._lead_first = lead_first
         self._referents = Referents(sentences)
         self._trigrams = [_trigrams(sentence.keys) for sentence in sentences]
         mentions = {number for number in focus.sentences if sentences[number].is_complete}
@@ -64,7 +66,7 @@ class Outline:
         fresh = fresh[: max(1, len(fresh) - 2 * max(0, self._wanted - told - 1))]
         # News puts its main point first, and an opening has nothing before it to lean on.
         if not told and later and not (fresh and self.focus.sentences):
-            fresh = later[:1]
+            fresh = later[:1] if self._lead_first else [*fresh, later[0]]
         return {number: fitting.get(number, []) for number in fresh}
 
 

@@ -36,10 +36,10 @@ def sources(summary, article):
 
 
 def test_each_sentence_retells_a_later_one_of_the_article(untrained):
-    told = sources(untrained.summarize(MILL, **LONG).summary, MILL)
-    assert len(told) > 1
+    told = sources(untrained.summarize(MILL, **LONG, sentences=3).summary, MILL)
+    assert len(told) == 3
     assert None not in told
-    assert told == sorted(set(told))
+    assert told == sorted({0, *told})
     assert None in sources(untrained.summarize(MILL, **LONG | {"retell": False}).summary, MILL)
 
 
@@ -56,6 +56,19 @@ def test_a_summary_ends_at_a_sentence_and_not_at_the_limit(untrained):
 def test_a_hidden_sentence_is_not_told(untrained):
     summary = untrained.summarize(MILL, **LONG, hide=[(4, 8)], sentences=4).summary
     assert sources(summary, MILL) == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    "unfit",
+    [
+        "Will the mill ever open its doors again?",
+        '"It is over. The looms are all ruined now. They will never run again," Vole said.',
+    ],
+)
+def test_a_question_or_the_middle_of_a_quotation_is_not_told(untrained, unfit):
+    article = MILL.replace("However", f"{unfit}\n\nHowever")
+    told = sources(untrained.summarize(article, retell=True, sentences=9).summary, article)
+    assert len(told) == 5
 
 
 def test_a_prefix_is_kept_and_its_sentence_is_finished(untrained):

@@ -54,6 +54,7 @@ def test_an_editors_edit_is_offered(before, after):
         ("The old mill will close at the end of May, unless a buyer is found.", "unless"),
         ("The old mill will close at the end of May, but only for a week.", "week"),
         ("The owner of the old mill stole all of the money, a court heard.", "heard"),
+        ("Ann Vole, who has died, ran the mill for years.", "died"),
         ("The mill has been shut since Monday by the floods.", "monday"),
         ("The mill has won three prizes since 1990.", "won"),
         ("Vole said last year that it was over.", "said"),
@@ -109,6 +110,15 @@ def test_a_pronoun_becomes_a_name_when_its_sentence_is_left_out():
 def test_a_sentence_that_would_dangle_is_refused():
     assert not told_after_the_lead(4)
     assert told_after_the_lead(5)
+
+
+def test_a_short_form_is_refused_until_it_is_explained():
+    story = sentences(
+        "The mill will close in May. Members of the Weavers Guild (WG) met in Oslo."
+        " Lawyers for the WG will sue the owner."
+    )
+    assert Referents(story).naming(2, 0, {*story[0].keys}) is None
+    assert Referents(story).naming(2, 1, {*story[1].keys}) == []
 
 
 def test_a_pronoun_is_not_resolved_across_sentences_that_were_not_read():

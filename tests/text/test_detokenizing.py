@@ -20,6 +20,7 @@ def write(article, *words):
         'NASA\'s "iPhone" test (v2.1) cost $3.5m.',
         "The teams’ coach said: “It’s 3–2 — we’re 100% done…”",
         "eBay's C++ team met at 5 p.m. in the U.S.",
+        "He called it “a farce” – The Times says so.",
         "東京は晴れです。",
     ],
 )
