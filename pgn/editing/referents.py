@@ -121,13 +121,24 @@ class Referents:
     def _leans_back(self, number: int, start: int, said: Collection[str]) -> bool:
         sentence = self._sentences[number]
         first, second = sentence.key(start), sentence.key(start + 1)
-        if first in _POINTS_BACK:
+        if first in _POINTS_BACK or _has_nameless_speaker(sentence):
             return True
         if first == "the" and second not in said and not sentence.is_name[start + 1]:
             return second in _STAND_INS or self._first_use.get(second, number) < number
         subject = range(start, min(start + _SUBJECT_TOKENS, len(sentence)))
         has_name = any(sentence.is_name[index] for index in subject)
         return not has_name and any(sentence.keys[index] in _PRONOUNS for index in subject)
+
+
+def _has_nameless_speaker(sentence: Sentence) -> bool:
+    """A "she says" with no name before it."""
+    return any(
+        key in _PERSONAL
+        and sentence.key(index + 1) in _SPEECH
+        and not sentence.is_quoted(index)
+        and not any(sentence.is_name[:index])
+        for index, key in enumerate(sentence.keys)
+    )
 
 
 def is_someones_words(sentence: Sentence) -> bool:

@@ -112,6 +112,15 @@ def test_a_sentence_that_would_dangle_is_refused():
     assert told_after_the_lead(5)
 
 
+def test_a_nameless_speaker_is_refused_wherever_it_stands():
+    story = sentences(
+        "The mill will close in May. Its owner is Ann Vole."
+        " Orders fell by a third over the winter, she says, and never came back."
+    )
+    assert Referents(story).naming(2, 0, {*story[0].keys}) is None
+    assert Referents(story).naming(2, 1, {*story[1].keys}) == []
+
+
 def test_a_short_form_is_refused_until_it_is_explained():
     story = sentences(
         "The mill will close in May. Members of the Weavers Guild (WG) met in Oslo."
