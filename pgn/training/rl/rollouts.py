@@ -62,5 +62,5 @@ def _allowed(
 ) -> dict[int, float]:
     banned = constraints.banned(words)
     if len(words) >= constraints.min_length:
-        banned.discard(constraints.closing_word(words))
+        banned.discard(constraints.closing_word(tuple(words)))
     return {word: prob for word, prob in likeliest.items() if word not in banned} or likeliest
