@@ -7,7 +7,6 @@ from typing import Any
 from pgn.errors import InputError
 from pgn.models.pretrained.download import weights_megabytes
 from pgn.text.limits import MAX_SUMMARY_TOKENS
-from pgn.text.tokenizer import TOKENIZER_VERSION
 
 _FAMILIES = {"t5": "T5", "bart": "BART"}
 _MEGABYTES_IN_A_UNIT_OF_TIME = 50
@@ -51,6 +50,8 @@ def check_weights(folder: Path, name: str) -> None:
 
 def describe_foreign(folder: Path, stored: dict[str, Any]) -> dict[str, Any]:
     """The fields of a CheckpointConfig, from the model's config and its generation config."""
+    from pgn.text.tokenizer import TOKENIZER_VERSION  # here, since `pgn --help` needs no nltk
+
     check_family(stored, str(folder))
     check_weights(folder, str(folder))
     is_t5, megabytes = stored["model_type"] == "t5", weights_megabytes(folder)

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import pgn
-from tests.support import MARKUP, ROOT, example, run_cli, subprocess_environment
+from tests.support import FILES, MARKUP, ROOT, example, run_cli, subprocess_environment
 
 EXAMPLES = ROOT / "assets" / "examples"
 NEWS = EXAMPLES / "news.txt"
@@ -93,7 +93,8 @@ def test_batch_and_models(capsys, tmp_path):
         (["train", "nowhere"], "nor a folder"),
         (["train", "nowhere", "--preset", "x"], "no preset"),
         (["train", "nowhere", "--set", "model.size=3"], "model.size"),
-        (["evaluate", NEWS], "No row"),
+        (["evaluate", NEWS], 'no column "article"'),
+        (["evaluate", FILES / "summaries.json"], "No row"),
     ],
 )
 def test_bad_input_exits_with_status_2_and_one_line(capsys, arguments, cause):

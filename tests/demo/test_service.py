@@ -118,7 +118,7 @@ def test_each_kind_of_model_says_what_it_lacks(small, large, tiny):
     assert "only copies" in what_if_view(trace, copies)["lacks"]["force_p_gen"]
     assert what_if_view(trace, full)["gateNote"] is None
     view = what_if_view(trace, read_config(Path(large)))
-    assert list(view["lacks"]) == ["coverage"]
+    assert list(view["lacks"]) == ["coverage", "retell"]
     assert "taught to prefer copying" in view["gateNote"]
 
 

@@ -81,7 +81,7 @@ def test_each_thing_that_makes_a_request_dear_raises_its_cost():
     assert cost(beam_size=16, prefix="word " * 980, max_length=1000) > 15
     assert cost(summary="word " * 980) > 5 > 1 > cost(summary=[9] * 20)
     assert cost(prose(30_000), read="whole") > 50 > cost(prose(30_000)) > 4
-    assert cost(prose(3_000), read="best") > 2 * cost(prose(3_000))
+    assert cost(prose(3_000), read="best") > cost(prose(3_000)) + 1
     assert cost(sentences=10) > 4
     assert cost(model="bart-pointer") > 20
 

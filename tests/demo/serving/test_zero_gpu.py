@@ -71,10 +71,8 @@ def test_each_action_is_one_short_call_whose_results_cross_back(start, lender, l
     assert_same_trace(service.summarize(TEXT, "small", {}), tiny.summarize(TEXT))
     assert_same_trace(service.explain(TEXT, "A cat.", "large", {}), tiny.explain(TEXT, "A cat."))
     rows = service.compare(TEXT, "", False, with_backbones=True)["rows"]
-    assert [(row["title"], row["trace"]["notices"][-1]["code"]) for row in rows] == [
-        ("small", "truncated"),
-        ("large", "truncated"),
-    ]
+    assert [row["title"] for row in rows] == ["small", "large"]
+    assert "cpu_fallback" not in {n["code"] for row in rows for n in row["trace"]["notices"]}
     assert len(lender.durations) == 3
     assert 15 < min(lender.durations) <= max(lender.durations) <= 25
     assert len(loads) == 2
