@@ -4,6 +4,7 @@ Nothing is assumed of the weights. static/learn/stops.js has the words.
 """
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any, NamedTuple, Protocol
 
 from pgn import Trace
@@ -14,7 +15,9 @@ _LOOKING = 0.2  # attention on a word, for the model to be looking at it
 _JOINING_WORDS = ("Meanwhile", "However", "Reportedly", "Furthermore", "Nevertheless")
 _FEWEST_REPEATS = 5
 _LONG = {"min_length": 100, "max_length": 140}
-_WORDS_AROUND = 3
+_WORDS_AROUND = 4
+_SWAPS_TRIED = 4
+_ROOM_TO_END = 30
 
 
 class Run(Protocol):
@@ -97,19 +100,20 @@ def repetition(run: Run) -> Showing:
 
 
 def wrong_copy(run: Run) -> Showing:
+    """The rest of the summary is kept. Left free, the model would go on from the new word's own
+    place in the article, and the sentence would be true again."""
     trace = run("pgn-coverage")
-    for step, source in list(_swaps(trace))[:3]:
-        prefix = [*(token.id for token in trace.tokens[:step]), trace.source[source].id]
-        other = run("pgn-coverage", prefix=prefix)
-        if len(other.tokens) > step and other.tokens[step].origin == "copied":
-            right, first = trace.tokens[step], max(step - _WORDS_AROUND, 0)
-            said = other.summary[other.tokens[first].start : other.tokens[step].end]
+    for step, source in islice(_swaps(trace), _SWAPS_TRIED):
+        prefix = [token.id for token in trace.tokens]
+        prefix[step] = trace.source[source].id
+        other = run("pgn-coverage", prefix=prefix, max_length=len(prefix) + _ROOM_TO_END)
+        if other.tokens[step].origin == "copied":
             facts = {
                 "step": step,
-                "right": right.text,
+                "right": trace.tokens[step].text,
                 "wrong": other.tokens[step].text,
-                "article": _ending_at(trace, right.source_index or 0),
-                "summary": said.rpartition("\n")[2],
+                "article": _in_article(trace, trace.tokens[step].source_index or 0),
+                "summary": _in_summary(other, step),
             }
             return Showing(Scene(trace, step), Scene(other, step), facts)
     return Showing(Scene(trace))
@@ -122,10 +126,23 @@ def _word(trace: Trace, source: int) -> str:
     return trace.text[trace.source[source].start : trace.source[source].end]
 
 
-def _ending_at(trace: Trace, source: int) -> str:
-    last = trace.source[source]
-    words = trace.source[max(source - _WORDS_AROUND, 0) : source + 1]
-    return trace.text[next(w.start for w in words if w.sentence == last.sentence) : last.end]
+def _around(index: int) -> slice:
+    return slice(max(index - _WORDS_AROUND, 0), index + _WORDS_AROUND + 1)
+
+
+def _in_article(trace: Trace, source: int) -> str:
+    """A word with its neighbours in the sentence."""
+    words = [
+        w for w in trace.source[_around(source)] if w.sentence == trace.source[source].sentence
+    ]
+    return trace.text[words[0].start : words[-1].end].strip(" ,.")
+
+
+def _in_summary(trace: Trace, step: int) -> str:
+    word, words = trace.tokens[step], trace.tokens[_around(step)]
+    before = trace.summary[words[0].start : word.start].rpartition("\n")[2]
+    after = trace.summary[word.start : words[-1].end].partition("\n")[0]
+    return (before + after).strip(" ,.")
 
 
 def _is_rare_name(trace: Trace, source: int) -> bool:
@@ -185,10 +202,11 @@ def _swaps(trace: Trace) -> Iterator[tuple[int, int]]:
             sentence = trace.source[right].sentence
             near = {trace.source[i].id for i in others if trace.source[i].sentence == sentence}
             rivals = [
-                # One of the same shape is the likeliest to read well, and then the model's choice.
+                # One of the same shape reads best, and a rare one can only have been copied.
                 (
                     trace.source[index].oov == trace.source[right].oov or is_kind is is_number,
                     -abs(len(_word(trace, index)) - len(token.text)) * (is_kind is is_number),
+                    trace.source[index].oov,
                     _attention(token, index),
                     index,
                 )

@@ -9,6 +9,8 @@ from pgn.viz.latex import to_latex
 from pgn.viz.svg import summary_svg
 from pgn.viz.table import to_csv
 
+from .controls import UNAIDED
+
 View = dict[str, Any]
 
 # By the figures in docs/results.md.
@@ -46,14 +48,19 @@ def what_if_view(trace: Trace, config: CheckpointConfig | None) -> View:
     if config is None:
         lacks["decoding"] = "This trace came from weights that are not here, so it cannot be rerun."
     if config and (config.has_derived_gate or not config.has_gate):
-        lacks["force_p_gen"] = _gate_note(trace.model, config)
+        is_derived = config.has_derived_gate
+        lacks["force_p_gen"] = (
+            "it is only derived" if is_derived else _gate_note(trace.model, config)
+        )
     if config and not config.has_coverage:
         reason = "’s backbone has none" if config.is_pretrained else " was trained without it"
         lacks["coverage"] = f"{trace.model}{reason}."
+    if trace.options.get("force_p_gen") is not None:
+        lacks |= {
+            aid: "off while the gate is fixed" for aid in UNAIDED if not trace.options.get(aid)
+        }
     if config and not config.can_retell:
         lacks["retell"] = f"{trace.model} cannot be held to that."
-    elif trace.options.get("force_p_gen") is not None:
-        lacks["retell"] = "off while the gate is fixed"
     has_heads = bool(config and config.is_pretrained)
     return {**inspector_view(trace, config), "lacks": lacks, "hasHeads": has_heads}
 
@@ -106,11 +113,13 @@ def _network(trace: Trace, config: CheckpointConfig | None) -> View | None:
     if not trace.tokens or any(token.prob is None for token in trace.tokens):
         return None
     gates = {token.p_gen for token in trace.tokens}
+    is_derived = any(notice.code == "derived_gate" for notice in trace.notices)
     is_forced = trace.options.get("force_p_gen") is not None
     return {
         "copies": config.can_copy if config else is_forced or gates != {1},
         "generates": config.can_generate if config else is_forced or gates != {0},
-        "isPretrained": bool(config and config.is_pretrained),
+        "isPretrained": is_derived or bool(config and config.is_pretrained),
+        "isDerived": is_derived,
     }
 
 

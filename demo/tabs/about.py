@@ -35,10 +35,13 @@ def _table(models: Iterable[OfferedModel]) -> str:
     for model in sorted(models, key=lambda model: model.abilities):
         config = model.config
         parts = (config.can_generate, config.can_copy, config.has_gate, config.has_coverage)
+        generates, copies, gate, coverage = ("yes" if has else "–" for has in parts)
+        if config.has_derived_gate:
+            copies = gate = "derived"
         own = sum(file.stat().st_size for file in model.folder.glob("*.safetensors")) / 1e6
         size = f"{own + config.download_megabytes:,.0f} MB"
         network = "pretrained Transformer" if config.is_pretrained else "LSTM"
-        rows.append(row(model.name, *("yes" if has else "–" for has in parts), network, size))
+        rows.append(row(model.name, generates, copies, gate, coverage, network, size))
     return f"<table>{''.join(rows)}</table>"
 
 

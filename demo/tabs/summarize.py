@@ -4,7 +4,7 @@ from typing import Any
 
 from pgn import Trace
 
-from ..controls import PAGE_OPTIONS, option_controls
+from ..controls import PAGE_OPTIONS, UNAIDED, option_controls
 from ..examples import load_examples
 from ..service import Service
 from ..site import Site
@@ -40,4 +40,5 @@ def build(site: Site, service: Service) -> None:
         models=service.model_notes,
         controls=option_controls(),
         options=PAGE_OPTIONS,
+        unaided=UNAIDED,
     )

@@ -1,8 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from demo.service import Service
 from demo.serving.settings import Settings
-from tests.backbones import write_backbone
+from tests.backbones import write_backbone, write_head
+from tests.browser.diagram import assert_diagram_shows
 from tests.browser.driving import press, show_heatmap
 
 TEXT = "The river rose on Monday, and the town was flooded by noon."
@@ -13,6 +15,23 @@ SHOW = """async ([view, heads]) => {
   const inspector = new Inspector(view, { plotly, heads: async () => heads });
   document.querySelector("#result").replaceChildren(inspector.node);
 }"""
+
+
+@pytest.mark.parametrize(("write", "is_derived"), [(write_head, False), (write_backbone, True)])
+def test_a_backbones_diagram_has_its_traces_numbers_and_a_derived_gate_cannot_be_moved(
+    page, tmp_path, write, is_derived
+):
+    service = Service(Settings("cpu", (str(write(tmp_path / "t5", "t5")),)))
+    trace = service.summarize(TEXT, service.default_model, {"keep_search": True, "max_length": 6})
+    page.evaluate(SHOW, [service.inspect(trace), None])
+    press(page, "network")
+    page.focus("#result .summary")
+    for index in range(3):
+        page.keyboard.press("ArrowRight" if index else "Home")
+        assert_diagram_shows(page, trace, index)
+    expect(page.locator("[name=gate-slider]")).to_be_enabled(enabled=not is_derived)
+    press(page, "Gate")
+    assert ("has no gate" in page.inner_text(".explanation")) == is_derived
 
 
 def test_a_click_puts_a_head_in_the_heatmap(page, tmp_path):

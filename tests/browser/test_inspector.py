@@ -157,8 +157,8 @@ def test_each_what_if_is_a_real_decode_and_one_click_goes_back(page):
         page.get_by_role("button", name="Hide selected text").click()
 
     for act, options in [
-        (lambda: page.fill("[name=p_gen]", "0"), {"force_p_gen": 0}),
-        (lambda: page.fill("[name=p_gen]", "1"), {"force_p_gen": 1}),
+        (lambda: page.fill("[name=p_gen]", "0"), {"force_p_gen": 0, **UNAIDED}),
+        (lambda: page.fill("[name=p_gen]", "1"), {"force_p_gen": 1, **UNAIDED}),
         (lambda: page.uncheck("[name=coverage]"), {"coverage": False}),
         (lambda: page.uncheck("[name=block_repeats]"), {"block_repeats": False}),
         (continue_with_another_word, {"prefix": [original.tokens[0].id, other.id]}),

@@ -37,7 +37,9 @@ def test_the_unknown_word_stands_where_attention_is_on_the_name():
 
 def test_the_wrong_copy_is_the_articles_word_in_a_place_where_the_article_lacks_it():
     text, ((right, step), (wrong, _), facts) = showing(lesson.wrong_copy)
-    assert [t.id for t in right.tokens[:step]] == [t.id for t in wrong.tokens[:step]]
+    pairs = enumerate(zip(right.tokens, wrong.tokens, strict=False))
+    assert [index for index, (a, b) in pairs if a.id != b.id] == [step]
+    assert len(wrong.tokens) >= len(right.tokens)
     assert facts["wrong"] in text
     assert facts["article"] in text
     assert facts["summary"] in wrong.summary

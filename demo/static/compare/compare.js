@@ -47,10 +47,7 @@ export function compareTab() {
   };
 
   const box = textBox("reference", "Reference summary", REFERENCE);
-  const repeats = toggle(
-    "blockRepeats",
-    "As on Summarize. Off at first, so that each model’s own habits show",
-  );
+  const repeats = toggle("blockRepeats", "The two rules that Summarize adds to the search");
   const backbones = toggle("withBackbones");
   const status = statusLine("compare", run);
   const result = element("div", { id: "comparison" });
@@ -70,7 +67,9 @@ export function compareTab() {
       const download = megabytes() ? `; ${megabytes().toLocaleString("en")} MB to download` : "";
       box.draw();
       repeats.draw("Block repeats, and retell");
-      backbones.draw(`Add ${slowModels().join(" and ")} (slower${download})`);
+      backbones.draw(
+        `Add ${new Intl.ListFormat("en-GB").format(slowModels())} (slower${download})`,
+      );
       status.draw(now, "Each model is writing…");
       show(now.reply);
     },

@@ -16,6 +16,8 @@ import {
 } from "../shared/summary.js";
 
 const HINT = "Point at a word in any row to see where that model looked.";
+const BARE =
+  "Each network runs bare, so that its own habits show. Summarize also blocks repeats, and keeps each sentence to one of the article’s (retell).";
 
 /** @param {{rows: object[], errors: string[]}} comparison See demo/service.py. */
 export function comparison({ rows, errors }) {
@@ -66,6 +68,7 @@ export function comparison({ rows, errors }) {
     {},
     ...errors.map((message) => element("p.error", {}, message)),
     ...rows[0].trace.notices.map(({ message }) => element("p.notice", {}, message)),
+    !rows[0].trace.options.block_repeats && element("p.muted", {}, BARE),
     element(
       "div.legend",
       {},

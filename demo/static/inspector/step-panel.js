@@ -54,9 +54,10 @@ function reason(reading, step) {
   if (token.p_vocab === 0 && token.p_gen === 0) {
     return "Nothing could be generated here, so pointing at this word was the only way to write it.";
   }
-  if (token.p_vocab === 0) {
+  if (reading.isOutsideVocabulary(step)) {
     return "The model’s vocabulary lacks this word, so pointing at it was the only way to write it.";
   }
+  if (token.p_vocab === 0) return "Attention on this word accounts for all of its probability.";
   if (token.p_gen === 1) return "Nothing could be copied here, so it came from the vocabulary.";
   if (token.source_index === null) {
     return "It is not in the text that the model read, so it could only come from the vocabulary.";

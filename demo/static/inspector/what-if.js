@@ -19,8 +19,10 @@ export function whatIfCard({ trace: { options }, lacks }, article, decode) {
   if (lacks.decoding) return card("what-if", "What if", [], element("p.muted", {}, lacks.decoding));
 
   const toggle = (name, label, noun) => {
+    const isMasked = name === "coverage" && (options.block_repeats || options.retell);
+    const off = isMasked ? "off, but a rule against repeats still on" : "off";
     const onchange = ({ target: { checked } }) =>
-      decode({ [name]: checked }, `${noun} switched ${checked ? "on" : "off"}`);
+      decode({ [name]: checked }, `${noun} switched ${checked ? "on" : off}`);
     const state = { checked: options[name], disabled: Boolean(lacks[name]) };
     const input = element("input", { type: "checkbox", name, ...state, onchange });
     const help = element("span.muted", {}, lacks[name] ?? HELP[name]);
@@ -50,8 +52,8 @@ export function whatIfCard({ trace: { options }, lacks }, article, decode) {
 
 /** @returns {[changes: object, description: string]} */
 export function gateChange(/** @type {number | null} */ gate) {
-  const description = gate === null ? "left to the model" : `fixed at ${gate.toFixed(2)}`;
-  return [{ force_p_gen: gate }, `p_gen ${description}`];
+  if (gate === null) return [{ force_p_gen: null }, "p_gen left to the model"];
+  return [{ force_p_gen: gate }, `p_gen fixed at ${gate.toFixed(2)}, no retell or repeat blocking`];
 }
 
 function gateControl(forced, lack, decode) {

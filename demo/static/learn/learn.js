@@ -15,6 +15,9 @@ const KEYS = { ArrowDown: 1, PageDown: 1, ArrowUp: -1, PageUp: -1 };
 
 const GATE_IS_FIXED = "You have fixed the gate. Free it to go on with this stop.";
 
+const BARE =
+  "This is the bare network. Summarize adds two rules, which are off here: it blocks repeats, and keeps each sentence to one of the article’s (retell).";
+
 const request = () => ({ text: state.article, stop: state.stop });
 const lesson = () => outcome("lesson", request()).reply;
 
@@ -70,7 +73,8 @@ export function learnTab() {
   const finding = element("p.finding", { role: "status" });
   const frame = element("div.stage-frame");
   const steps = element("nav", { "aria-label": "Stops" }, stops);
-  const guide = element("section.card.guide-card", {}, steps, words, finding, live, moves);
+  const bare = element("p.muted.bare", {}, BARE);
+  const guide = element("section.card.guide-card", {}, steps, words, finding, live, bare, moves);
   const node = element(
     "div.tab",
     {},
@@ -96,6 +100,7 @@ export function learnTab() {
     const leave = () => update({ tab: "summarize" });
     const isLast = stop === STOPS.length;
     frame.parentElement.classList.toggle("is-early", stop <= STOPS.findIndex(isAboutCoverage));
+    bare.hidden = stop <= STOPS.findIndex(({ isGate }) => isGate); // not yet the model of Summarize
     fill(stops, ...STOPS.map(link));
     fill(words, element("h2", {}, title), ...text.map(paragraph));
     fill(

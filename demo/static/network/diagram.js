@@ -95,11 +95,16 @@ export class Diagram {
   }
 
   part(name, label, ...content) {
-    const open = ({ target }) =>
-      target.closest("input, .action") || this.onOpen(this.opened === name ? null : name);
+    const open = ({ target }) => target.closest("input, .action") || this.toggle(name);
     const title = element("button.part-name", { type: "button", name }, label);
     this.parts[name] = element(`div.part.${name}`, { onclick: open }, title, ...content);
     return this.parts[name];
+  }
+
+  toggle(part) {
+    this.onOpen(this.opened === part ? null : part);
+    // It may stand below the screen's edge.
+    if (this.opened) this.explanation.scrollIntoView({ block: "nearest" });
   }
 
   valve(path, label, share) {
@@ -124,13 +129,15 @@ export class Diagram {
       "aria-label": "The gate, p_gen: 0 only copies, 1 only generates",
       oninput: () => this.hold(this.slider.valueAsNumber),
       onchange: letGo,
+      disabled: this.network.isDerived,
     });
     this.gateValue = element("b.gate-value");
     const isFixed = this.reading.trace.options.force_p_gen != null;
+    const hint = this.network.isDerived ? "derived, not learned" : "drag it";
     const aside =
       isFixed && fixGate
         ? button("Free it", () => fixGate(null), { title: "Let the model set the gate again" })
-        : element("small", {}, isFixed ? "fixed" : "drag it");
+        : element("small", {}, isFixed ? "fixed" : hint);
     return this.part("gate", "Gate", this.gateValue, aside, this.slider);
   }
 
@@ -161,7 +168,9 @@ export class Diagram {
     this.showWritten();
     this.vocabulary.show(mixture(token, 1, this.vocabulary.count), 1, token.id);
     this.final.show(words, gate, this.held === null ? token.id : words[0].id);
-    fill(this.outcome, this.held === null ? outcome(token, words[0]) : preview(words[0]));
+    const { prefix } = reading.trace.options;
+    const isGiven = Array.isArray(prefix) && step < prefix.length;
+    fill(this.outcome, this.held === null ? outcome(token, words[0], isGiven) : preview(words[0]));
     this.frame.style.setProperty("--gate", String(gate));
     this.frame.classList.toggle("held", this.held !== null);
     // Both from one rounding, so that they add up to 1.
@@ -206,8 +215,11 @@ export class Diagram {
   }
 }
 
-function outcome(token, likeliest) {
-  if (token.prob === 0) return "forced: it could not write this";
+function outcome(token, likeliest, isGiven) {
+  if (token.origin === "unreachable") return "forced: it could not write this";
+  if (isGiven && likeliest.id !== token.id) {
+    return `“${spelled(token.text)}” was forced, in place of “${spelled(likeliest.text)}”`;
+  }
   const how = token.origin === "copied" ? "copied" : "generated";
   const aside = likeliest.id === token.id ? "" : ", though not the likeliest";
   return `“${spelled(token.text)}” is ${how}${aside}`;

@@ -48,13 +48,20 @@ export const EXPLANATIONS = {
   attention({ reading, step, network }) {
     const peak = reading.peak(step);
     const weight = decimal(reading.weight(step, peak));
+    const here = [attending`a(${quoted(reading.words[peak])}) = ${weight}`];
+    if (network.isDerived) {
+      return [
+        "This model has many heads of attention and no pointer. These bars are derived: where its heads look, as far as that agrees with the words that it finds likely.",
+        here,
+      ];
+    }
     const general = network.isPretrained
       ? [attending`a_i`, math`= softmax(score(h_i, s))`]
       : EQUATIONS.attention(Boolean(reading.trace.options.coverage));
     return [
       "Attention scores every token of the article against the decoder’s state, and scales the scores so that they add up to 1. Our models add a term that helps it keep its place in a span.",
       general,
-      [attending`a(${quoted(reading.words[peak])}) = ${weight}`],
+      here,
     ];
   },
 
@@ -83,18 +90,30 @@ export const EXPLANATIONS = {
     ];
   },
 
-  vocabulary({ token, reading, step }) {
+  vocabulary({ token, reading, step, network }) {
+    const here = [generating`P_vocab(${quoted(token.text)}) = ${decimal(token.p_vocab)}`];
+    if (network.isDerived) {
+      return ["What is left of the model’s own distribution, once the copied part is out.", here];
+    }
     const lack = reading.isOutsideVocabulary(step)
       ? ` ${quoted(token.text)} is not on the list, so this path can never write it.`
       : "";
     return [
       `From the decoder’s state and the context comes a probability for each word of a fixed list, whether the article has it or not.${lack}`,
-      EQUATIONS.vocabulary(),
-      [generating`P_vocab(${quoted(token.text)}) = ${decimal(token.p_vocab)}`],
+      network.isPretrained
+        ? [generating`P_vocab`, math`= softmax(Transformer(w_1, …, w_n, x))`]
+        : EQUATIONS.vocabulary(),
+      here,
     ];
   },
 
-  gate({ token, gate, reading }) {
+  gate({ token, gate, reading, network }) {
+    if (network.isDerived) {
+      return [
+        "This model has no gate. Its p_gen is derived afterwards: the share of its probability that attention on the same words cannot account for. It decides nothing.",
+        [generating`p_gen`, math`= 1 − ∑_w copied(w)`, math`= ${generating`${decimal(gate)}`}`],
+      ];
+    }
     const purpose =
       "The gate, p_gen, is the share of the probability that goes to generating from the vocabulary. The rest goes to copying from the article.";
     if (gate !== token.p_gen || reading.trace.options.force_p_gen != null) {

@@ -37,6 +37,12 @@ export class Stage {
     const controls = this.selection.controls(() => this.step);
     controls.append(button(isProjected ? "Leave" : "Projector", () => project(!isProjected)));
     const keys = element("div.legend", {}, ...legend("kind"), ...markLegend(view.marks ?? []));
+    // A newcomer needs no key to a kind of word that is not there.
+    for (const sample of keys.querySelectorAll(".token")) {
+      const isThere = this.summary.node.querySelector(`.${sample.classList[1]}`);
+      if (!isThere) sample.closest(".legend > *").remove();
+    }
+    if (!view.network.generates) keys.querySelector(".oov")?.replaceChildren("a rare word");
     const title = `Summary by ${view.trace.model}`;
     const body = element("div.summary-body", {}, this.summary.node);
     this.node = element(

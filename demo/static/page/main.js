@@ -114,6 +114,10 @@ const tools = element(
   saved.node,
 );
 document.querySelector(".masthead").append(tabList, tools);
-fill(document.querySelector("main"), refusal, entry.node, panel);
+const main = document.querySelector("main");
+fill(main, refusal, entry.node, panel);
+// A result fills what is left of the screen, which is less when the toolbar wraps.
+const measure = () => main.style.setProperty("--above", `${panel.offsetTop + 10}px`);
+new ResizeObserver(measure).observe(entry.node);
 subscribe(draw);
 draw();

@@ -19,7 +19,9 @@ export function textBox(field, label, placeholder) {
   });
   const node = element("label.text-box", { id: field }, element("span", {}, label), box);
   const draw = whenChanged((text) => {
-    if (box.value !== text) box.value = text;
+    if (box.value === text) return;
+    box.value = text;
+    box.scrollTop = 0;
   });
   return { node, draw: () => draw(state[field]) };
 }

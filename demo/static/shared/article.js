@@ -67,14 +67,18 @@ export class ArticleView {
     for (const [index, weight] of weights) this.shade(index, attentionShade(weight));
   }
 
-  /** Mark the copied spans, each with the number of its summary sentence. */
+  /** Mark the copied spans. In each article sentence, the first has its summary sentence's number. */
   showCopies() {
     this.clear();
     const copies = this.reading.copies();
+    const numbered = new Set();
     for (const [index, line] of copies) {
       this.shade(index, rgba(COPIED, 0.22));
-      const opensSpan = copies.get(index - 1) !== line && copies.get(index + 1) === line;
-      if (opensSpan) this.spans[index].dataset.line = line + 1;
+      const pair = `${this.reading.trace.source[index].sentence} ${line}`;
+      const isInSpan = copies.get(index + 1) === line || copies.get(index + 2) === line;
+      if (!isInSpan || numbered.has(pair)) continue;
+      numbered.add(pair);
+      this.spans[index].dataset.line = line + 1;
     }
   }
 

@@ -32,6 +32,7 @@ interface NetworkKind {
   copies: boolean;
   generates: boolean;
   isPretrained: boolean;
+  isDerived: boolean;
 }
 
 interface SourceToken {

@@ -6,7 +6,7 @@ import { button, element, fill, menu } from "../shared/dom.js";
 import { problemsWith } from "./option-rules.js";
 
 // These stand beside the button, with what an empty one means. The rest are in the menu.
-const IN_VIEW = { focus: "a name or topic", sentences: "auto" };
+const IN_VIEW = { focus: "name or topic", sentences: "auto" };
 
 export class OptionControls {
   /** @param {(options: Record<string, any>) => void} onChange Gets all that the visitor has set. */

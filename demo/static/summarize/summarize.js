@@ -27,8 +27,10 @@ function request(depth = state.whatIfs.length) {
     model: state.model,
     options: { ...site.options, ...state.options },
   };
-  const changes = state.whatIfs.slice(0, depth).map((whatIf) => whatIf.changes);
-  return { text: state.article, model, options: Object.assign({}, options, ...changes) };
+  const changes = Object.assign({}, ...state.whatIfs.slice(0, depth).map((one) => one.changes));
+  // A gate is fixed to see what the network then does, which the search's rules would hide.
+  const rules = changes.force_p_gen != null && site.unaided;
+  return { text: state.article, model, options: { ...options, ...changes, ...rules } };
 }
 
 const viewAt = (depth) => (depth === 0 && openedView()) || outcome(ROUTE, request(depth)).reply;
