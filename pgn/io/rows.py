@@ -54,7 +54,7 @@ def read_rows(path: Path, column: str) -> Iterator[Row | InputError]:
         first = next((line.strip() for line in lines() if line.strip()), "")
         if suffix in _DELIMITERS or (suffix == ".txt" and not first.startswith("{")):
             yield from table_rows(lines, column, str(path), prefer_tabs=suffix != ".csv")
-        elif suffix == ".json" and first.startswith("["):
+        elif first == "[" or first.startswith("[" if suffix == ".json" else "[{"):
             raise InputError(f"{path} is one JSON list: give JSON Lines, with an object a line.")
         else:
             yield from _json_rows(lines())

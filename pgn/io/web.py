@@ -4,6 +4,7 @@ import email
 import email.policy
 import plistlib
 import re
+import unicodedata
 import warnings
 from copy import deepcopy
 
@@ -121,4 +122,4 @@ def _setting(block: Block) -> tuple[tuple[str, str], ...]:
 
 
 def _letters(text: str) -> str:
-    return _NOT_LETTERS.sub("", text)
+    return _NOT_LETTERS.sub("", unicodedata.normalize("NFC", text))  # as trafilatura gives it

@@ -48,6 +48,11 @@ def test_a_page_gives_its_headline_and_article_only(layout):
     assert paragraphs(page(BODIES[layout]).encode(), "a.HTML") == [f"# {HEADLINE}", *ARTICLE]
 
 
+def test_a_line_with_decomposed_accents_is_kept():
+    parts = [*ARTICLE[:2], "Among those who were rescued was Zoe\u0308 Mu\u0308ller", *ARTICLE[2:]]
+    assert len(paragraphs(page(body(parts)).encode(), "a.html")) == len(parts) + 1
+
+
 def test_subheadings_powers_and_tables_keep_their_form():
     table = "<table><tr><th>Day</th><th>Feet</th></tr><tr><td>Monday</td><td>9</td></tr></table>"
     middle = f"<h2>What next?</h2><p>Some 10<sup>6</sup> tons of mud must be moved.</p>{table}"
