@@ -7,9 +7,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from playwright.sync_api import expect, sync_playwright
-
 import pgn
+from benchmarks.page import hover_timings, search_cost
 from benchmarks.points import points_timings
 from demo.controls import PAGE_OPTIONS
 from demo.files import script_json
@@ -19,17 +18,7 @@ from pgn.checkpoints.config import read_config
 from pgn.cli.batch import summarize_file
 from pgn.runtime.distributed import DistributedContext
 from pgn.text.limits import MAX_CHARACTERS
-from tests.browser.driving import launch_chromium, running_app, show_heatmap, step, upload
-from tests.support import CPU, example, large_trace, prose
-
-# From the pointer's event to the first task after the frame that shows its effect.
-RECORD_HOVERS = """() => {
-  window.delays = [];
-  addEventListener("mouseover", ({ target, timeStamp }) => {
-    if (!target.dataset.step) return;
-    requestAnimationFrame(() => setTimeout(() => delays.push(performance.now() - timeStamp)));
-  });
-}"""
+from tests.support import CPU, example, prose
 
 
 def seconds(work, repeats=5):
@@ -47,13 +36,6 @@ def model_timings():
     model, text = pgn.load(device="cpu"), example("long-read")
     view = what_if_view(model.summarize(text, **PAGE_OPTIONS), read_config(locate(DEFAULT_MODEL)))
     print(f"sent to the page for {len(text.split())} words: {len(script_json(view)) / 1e3:.0f} KB")
-
-    articles = [example(name) for name in ("invented-names", "news", "sport", "science")]
-    off, on = (
-        seconds(lambda keep=keep: [model.summarize(a, keep_search=keep) for a in articles], 9)
-        for keep in (False, True)
-    )
-    print(f"keep_search: {on / off - 1:.0%} more time")
 
     for words in (800, 8000):
         text = prose(words)
@@ -96,36 +78,9 @@ def batch_timings(rows=256, alone=64):
     )
 
 
-def hover_timings():
-    with (
-        running_app() as url,
-        sync_playwright() as playwright,
-        tempfile.TemporaryDirectory() as folder,
-    ):
-        page = launch_chromium(playwright).new_page(viewport={"width": 1440, "height": 900})
-        for source_length, steps in [(400, 100), (1000, 140)]:
-            page.goto(url)
-            expect(step(page, 0)).to_be_visible(timeout=30_000)
-            trace = large_trace(Path(folder) / str(steps), source_length, steps)
-            upload(page, "trace.json", trace.to_json().encode())
-            expect(step(page, steps - 1)).to_be_visible(timeout=30_000)
-            show_heatmap(page)
-            step(page, 0).scroll_into_view_if_needed()
-            page.wait_for_timeout(1000)
-            page.evaluate(RECORD_HOVERS)
-            for index in range(steps):
-                step(page, index * 37 % steps).hover()
-                page.wait_for_timeout(60)
-            delays = page.evaluate("delays")
-            usual, slow = statistics.median(delays), statistics.quantiles(delays, n=20)[-1]
-            print(
-                f"hover to paint, {source_length} by {steps}: median {usual:.0f} ms,"
-                f" 95th percentile {slow:.0f} ms, of {len(delays)}"
-            )
-
-
 if __name__ == "__main__":
     model_timings()
     batch_timings()
     points_timings()
+    search_cost()
     hover_timings()

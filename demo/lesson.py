@@ -15,9 +15,8 @@ _LOOKING = 0.2  # attention on a word, for the model to be looking at it
 _JOINING_WORDS = ("Meanwhile", "However", "Reportedly", "Furthermore", "Nevertheless")
 _FEWEST_REPEATS = 5
 _LONG = {"min_length": 100, "max_length": 140}
-_WORDS_AROUND = 4
+_WORDS_AROUND = 3
 _SWAPS_TRIED = 4
-_ROOM_TO_END = 30
 
 
 class Run(Protocol):
@@ -103,10 +102,11 @@ def wrong_copy(run: Run) -> Showing:
     """The rest of the summary is kept. Left free, the model would go on from the new word's own
     place in the article, and the sentence would be true again."""
     trace = run("pgn-coverage")
+    same_length = {"sentences": min(len(trace.summary.splitlines()), 10)}
     for step, source in islice(_swaps(trace), _SWAPS_TRIED):
         prefix = [token.id for token in trace.tokens]
         prefix[step] = trace.source[source].id
-        other = run("pgn-coverage", prefix=prefix, max_length=len(prefix) + _ROOM_TO_END)
+        other = run("pgn-coverage", prefix=prefix, **same_length)
         if other.tokens[step].origin == "copied":
             facts = {
                 "step": step,

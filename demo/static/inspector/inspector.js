@@ -293,6 +293,12 @@ export class Inspector {
     const { reading } = this;
     const { step, isPinned } = this.selection;
     this.shownStep = step ?? this.shownStep;
+    // These measure the page, which is free until something in it has changed.
+    if (this.look.panel === "network") this.diagram.show(this.shownStep, this.look.part);
+    if (this.look.panel === "search") this.tree.show(this.shownStep);
+    if (this.look.panel === "article")
+      this.article.point(step === null ? null : reading.peak(step));
+
     this.summary.mark("shown", [this.shownStep]);
     this.summary.mark("selected", step === null ? [] : [step]);
     this.summary.node.classList.toggle("pinned", isPinned);
@@ -307,13 +313,10 @@ export class Inspector {
       this.canContinue() ? ({ id, text }) => this.continueWith([...written, id], text) : null,
     );
     this.node.classList.toggle("playing", this.selection.isPlaying);
-    if (this.look.panel === "network") this.diagram.show(this.shownStep, this.look.part);
-    if (this.look.panel === "search") this.tree.show(this.shownStep);
 
     if (this.look.shading === "coverage") this.article.showWeights(reading.coverage(step));
     else if (this.look.shading === "copied" || step === null) this.article.showCopies();
     else this.article.showWeights(reading.attention(step));
-    this.article.point(step === null ? null : reading.peak(step));
     this.caption.textContent = this.describeShading();
     this.heatmap.mark(step, null);
     this.bubble.show(reading, step, this.summary.spans[step]);

@@ -11,7 +11,7 @@ import { decimal } from "../shared/dom.js";
  * @typedef {object} Stop
  * @property {string} title
  * @property {string[]} text Paragraphs, in which *this* is a term being introduced.
- * @property {string} part The part of the diagram that is open at first.
+ * @property {string | null} part The part of the diagram that is open at first.
  * @property {(telling: Telling) => (Node | string)[]} before
  * @property {(facts: Record<string, any>) => string} action
  * @property {boolean} [isGate] Whether the thing to do is to move the gate.
@@ -109,7 +109,7 @@ export const STOPS = [
       "Blue says where a word came from. It does not say that the word is right.",
       "A model that points at the wrong name or number writes a fluent, false sentence, in the article’s own words.",
     ],
-    part: "final",
+    part: null,
     before: ({ facts, word }) => [
       "Here it copied ",
       word(facts.right, facts.step),
@@ -119,7 +119,7 @@ export const STOPS = [
     after: ({ facts, word }) => [
       "We forced the mistake: ",
       word(facts.wrong, facts.step),
-      ` is from the article too, and just as blue. The summary now says “${facts.summary}”, where the article says “${facts.article}”. Only checking it against the article shows that.`,
+      ` is from the article too, and just as blue. The summary now says “${facts.summary}…”, where the article says “${facts.article}…”. Only checking it against the article shows that.`,
     ],
     lack: "its summary has no copied name or number that another could replace",
   },

@@ -7,7 +7,7 @@ import { spelled } from "../shared/reading.js";
 export function column(...parts) {
   const value = element("span.value");
   const pieces = parts.map((part) => element(`span.${part}-part`));
-  const node = element("div.column", {}, value, ...pieces);
+  const node = element("div.column", {}, element("div", {}, value, ...pieces));
   const show = (/** @type {string} */ text, /** @type {number[]} */ ...heights) => {
     value.textContent = text;
     for (const [index, piece] of pieces.entries()) {

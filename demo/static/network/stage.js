@@ -69,11 +69,11 @@ export class Stage {
 
   update() {
     const { step, selection } = this;
-    this.summary.mark("selected", [step]);
     this.summary.reveal(step);
+    this.diagram.show(step, this.part);
+    this.summary.mark("selected", [step]);
     this.stepNumber.textContent = `word ${step + 1} of ${selection.count}`;
     this.node.classList.toggle("playing", selection.isPlaying);
-    this.diagram.show(step, this.part);
   }
 
   destroy() {

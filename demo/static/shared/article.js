@@ -84,14 +84,15 @@ export class ArticleView {
 
   /** Outline one token, or none, and bring it into view without moving the page. */
   point(index, scroll = true) {
-    this.pointed?.classList.remove("pointed");
-    this.pointed = this.spans[index];
-    if (!this.pointed) return;
-    this.pointed.classList.add("pointed");
-    const top = this.pointed.offsetTop - this.node.scrollTop;
-    if (scroll && (top < 8 || top > this.node.clientHeight - 40)) {
-      this.node.scrollTop = this.pointed.offsetTop - this.node.clientHeight / 2;
+    const span = this.spans[index];
+    if (span && scroll) {
+      const top = span.offsetTop - this.node.scrollTop;
+      const room = this.node.clientHeight;
+      if (top < 8 || top > room - 40) this.node.scrollTop = span.offsetTop - room / 2;
     }
+    this.pointed?.classList.remove("pointed");
+    this.pointed = span;
+    span?.classList.add("pointed");
   }
 
   /** @returns {[number, number] | null} The selected tokens' range in the trace's text. */

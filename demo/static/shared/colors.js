@@ -49,7 +49,8 @@ export const COLORINGS = {
   },
 };
 
-/** The square root lets faint attention show beside a peak. */
+/** The square root lets faint attention show. In steps, so that a flat row is seldom painted again. */
 export function attentionShade(weight) {
-  return weight < 0.002 ? "" : rgba(ATTENTION, 0.6 * Math.sqrt(Math.min(weight, 1)));
+  const steps = Math.round(20 * Math.sqrt(Math.min(weight, 1)));
+  return weight < 0.002 ? "" : rgba(ATTENTION, 0.03 * steps);
 }
