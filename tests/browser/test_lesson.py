@@ -48,6 +48,7 @@ def test_each_stop_shows_its_effect(browser, app_url, use, settings):
             use(act)
             expect(act).to_have_text("Undo")
             expect(page.locator(".tab")).to_have_attribute("aria-busy", "false")
+            expect(selected(page)).to_be_in_viewport()
 
         reach(1, "seq2seq")
         do_it()

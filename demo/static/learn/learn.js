@@ -98,6 +98,10 @@ export function learnTab() {
     const paragraph = (source) =>
       element("p", {}, ...source.split("*").map((s, i) => (i % 2 ? element("b", {}, s) : s)));
     const leave = () => update({ tab: "summarize" });
+    const move = (by) => () => {
+      goTo(stop + by);
+      steps.scrollIntoView({ block: "nearest" });
+    };
     const isLast = stop === STOPS.length;
     frame.parentElement.classList.toggle("is-early", stop <= STOPS.findIndex(isAboutCoverage));
     bare.hidden = stop <= STOPS.findIndex(({ isGate }) => isGate); // not yet the model of Summarize
@@ -105,8 +109,8 @@ export function learnTab() {
     fill(words, element("h2", {}, title), ...text.map(paragraph));
     fill(
       moves,
-      button("Back", () => goTo(stop - 1), { name: "back", disabled: stop === 1 }),
-      button(isLast ? "Finish" : "Next", isLast ? leave : () => goTo(stop + 1), { name: "next" }),
+      button("Back", move(-1), { name: "back", disabled: stop === 1 }),
+      button(isLast ? "Finish" : "Next", isLast ? leave : move(1), { name: "next" }),
       !isLast && button("Skip the lesson", leave, { class: "skip" }),
     );
   });
@@ -130,9 +134,14 @@ export function learnTab() {
     const tell = (stop.isGate ? view !== scene().view : hasDone) ? stop.after : stop.before;
     fill(finding, ...(isOther ? [GATE_IS_FIXED] : tell(telling)));
     const attributes = { name: "act", class: hasDone ? "action" : "do" };
+    const doIt = () => {
+      act(!hasDone);
+      // On a phone the stage is below the words.
+      if (frame.getBoundingClientRect().top > innerHeight / 2) finding.scrollIntoView();
+    };
     fill(
       live,
-      button(hasDone ? "Undo" : stop.action(reply.facts), () => act(!hasDone), attributes),
+      button(hasDone ? "Undo" : stop.action(reply.facts), doIt, attributes),
       hasDone && state.stop === STOPS.length && checkButton(view.trace),
     );
   });

@@ -66,7 +66,12 @@ export class Tree {
 
   lay(section) {
     this.section = section;
-    this.columns = columnsOf(this.trace.search, section);
+    const { search, tokens } = this.trace;
+    const asWritten = search.map((node) => ({
+      ...node,
+      text: tokens[node.step]?.text ?? node.text,
+    }));
+    this.columns = columnsOf(asWritten, section);
     this.lefts = [GUTTER];
     for (const column of this.columns) {
       const letters = ({ node }) =>
