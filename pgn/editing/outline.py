@@ -9,6 +9,8 @@ from pgn.editing.selection import by_salience, tellable
 from pgn.editing.sentence import Edit, Sentence
 
 _SHORTLIST = 6  # sentences, beyond twice the number that is asked for
+# The next sentence is one of this many that would fit: a longer leap is mostly a worse choice.
+_REACH = 2
 
 
 class Outline:
@@ -28,7 +30,7 @@ class Outline:
         it then gets a shortlist from all over."""
         self.sentences, self.focus = sentences, focus
         self._wanted, self._block_repeats = wanted or 0, block_repeats
-        self._lead_first = lead_first
+        self._lead_first, self._is_long = lead_first, is_long
         self._referents = Referents(sentences)
         self._trigrams = [_trigrams(sentence.keys) for sentence in sentences]
         mentions = {number for number in focus.sentences if sentences[number].is_complete}
@@ -64,6 +66,8 @@ class Outline:
             fresh = [n for n in fresh if n in about] or [n for n in fresh if n + 1 in about]
         # Leave some for the sentences that have still to come.
         fresh = fresh[: max(1, len(fresh) - 2 * max(0, self._wanted - told - 1))]
+        if told and not self._is_long:
+            fresh = fresh[:_REACH]
         # News puts its main point first, and an opening has nothing before it to lean on.
         if not told and later and not (fresh and self.focus.sentences):
             fresh = later[:1] if self._lead_first else [*fresh, later[0]]

@@ -179,6 +179,7 @@ _REWARDED = _COVERAGE.updated(
 _RETELLING = _PGN.updated(
     {
         "options.retell": True,
+        "options.min_length": 58,
         "steps": 2_000,
         "max_summary_length": 110,
         "repeats": {},

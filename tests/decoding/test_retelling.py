@@ -43,6 +43,14 @@ def test_each_sentence_retells_a_later_one_of_the_article(untrained):
     assert None in sources(untrained.summarize(MILL, **LONG | {"retell": False}).summary, MILL)
 
 
+def test_a_retelling_passes_over_at_most_one_sentence_that_would_fit(untrained):
+    towns = "Oslo Bergen Paris Lyon Rome Turin Bern Basel Graz Linz".split()
+    things = "mills shops parks banks docks farms roads pools halls mines".split()
+    article = " ".join(f"{a} got new {b} in May." for a, b in zip(towns, things, strict=True))
+    trace = untrained.summarize(article, retell=True, sentences=2, block_repeats=False, beam_size=1)
+    assert sources(trace.summary, article) in ([0, 1], [0, 2])
+
+
 def test_the_trace_has_the_models_own_probabilities(untrained):
     trace = untrained.summarize(MILL, **LONG)
     assert_same_trace(trace, untrained.explain(MILL, [token.id for token in trace.tokens]))
