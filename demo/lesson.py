@@ -14,7 +14,8 @@ from pgn.trace import SummaryToken
 _LOOKING = 0.2  # attention on a word, for the model to be looking at it
 _JOINING_WORDS = ("Meanwhile", "However", "Reportedly", "Furthermore", "Nevertheless")
 _FEWEST_REPEATS = 5
-_LONG = {"min_length": 100, "max_length": 140}
+# A short summary may lack an effect that a longer one has. The model's own length comes first.
+_LENGTHS = [{}, *({"min_length": least, "max_length": least + 40} for least in (70, 100, 150))]
 _WORDS_AROUND = 3
 _SWAPS_TRIED = 4
 
@@ -64,30 +65,33 @@ def only_copies(run: Run) -> Showing:
 
 def gate(run: Run) -> Showing:
     """The visitor moves the gate, so the page asks for the summary that comes after."""
-    trace = run("pgn-coverage")
-    step = _copied_name(trace)
-    generated = [
-        (token.text.isalpha(), token.kind == "new", token.p_gen, index)
-        for index, token in enumerate(trace.tokens)
-        if token.origin == "generated" and (token.p_gen or 0) > 0.5
-    ]
-    if step is None or not generated:
-        return Showing(Scene(trace))
-    facts = {"step": step, "name": trace.tokens[step].text, "generated": max(generated)[-1]}
-    return Showing(Scene(trace, step), Scene(trace, step), facts)
+    tried = []
+    for lengths in _LENGTHS[:-1]:
+        trace = run("pgn-coverage", **lengths)
+        tried.append(trace)
+        step = _copied_name(trace)
+        generated = [
+            (token.kind == "new", token.p_gen, index)
+            for index, token in enumerate(trace.tokens)
+            if token.origin == "generated" and (token.p_gen or 0) > 0.5 and token.text.isalpha()
+        ]
+        if step is not None and generated:
+            facts = {"step": step, "name": trace.tokens[step].text, "generated": max(generated)[-1]}
+            return Showing(Scene(trace, step), Scene(trace, step), facts)
+    return Showing(Scene(tried[0]))
 
 
 def repetition(run: Run) -> Showing:
     """A model repeats itself most when it has run out of things to say, so it may be kept going."""
     tried = []
-    for lengths in ({}, _LONG):
+    for lengths in _LENGTHS:
         plain = run("pgn", **lengths)
         tried.append(plain)
         repeats = _repeats(plain)
         returns = [step for step in repeats if _coverage_at_peak(plain, step) > 0.5]
         if len(repeats) < _FEWEST_REPEATS or not returns:
             continue
-        limits = {name: plain.options[name] for name in _LONG}
+        limits = {name: plain.options[name] for name in ("min_length", "max_length")}
         covered = run("pgn-coverage", **limits)
         if 2 * len(_repeats(covered)) <= len(repeats):
             # Well inside a repeated run, where all the words in view have been used.
