@@ -2,15 +2,18 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, TypeVar
 
+import torch
 from torch import nn
 
 from pgn.checkpoints.catalogue import locate
-from pgn.checkpoints.store import load_checkpoint
+from pgn.checkpoints.store import Checkpoint, load_checkpoint
 from pgn.decoding.article import Article, prepare_article
 from pgn.decoding.counting import with_count_notice
 from pgn.decoding.forced import force
@@ -20,7 +23,8 @@ from pgn.decoding.search import beam_search
 from pgn.decoding.tracing import Passage, build_trace, write_summary
 from pgn.decoding.whole import assign_sections, choose_passages
 from pgn.errors import InputError
-from pgn.models.pretrained.backbone import BackboneNetwork
+from pgn.models.protocol import HasHeads, Steppable
+from pgn.models.registry import ARCHITECTURES
 from pgn.options import Options
 from pgn.runtime.devices import choose_device
 from pgn.runtime.turns import alone_on_mps
@@ -43,20 +47,17 @@ class Summarizer:
             raise InputError(f'Unknown precision "{precision}": choose fast or float32.')
         self._name = str(model)
         self._device = choose_device(device)
-        self._checkpoint = load_checkpoint(locate(model))
-        self._config = self._checkpoint.config
-        self._model = self._checkpoint.model
+        checkpoint = load_checkpoint(locate(model))
+        self._config, self._vocabulary = checkpoint.config, checkpoint.vocabulary
+        self._weights = checkpoint.weights_hash
         # Where the summary is meant to be a backbone's own, no weight is rounded unasked.
-        if precision == "fast" or not (precision or self._config.has_derived_gate):
-            self._model.prepare_for_decoding(self._device)
-        else:
-            with alone_on_mps():
-                self._model.to(self._device)
+        is_fast = precision == "fast" or not (precision or self._config.has_derived_gate)
+        self._model = _ready(checkpoint, self._device, is_fast)
 
     @property
     def weights(self) -> str:
         """A hash of the weights, as in each trace."""
-        return self._checkpoint.weights_hash
+        return self._weights
 
     def summarize(self, text: str, **options: Any) -> Trace:
         """Summarize an article. docs/api.md lists the options."""
@@ -99,7 +100,7 @@ class Summarizer:
 
     def _flatten_lstms(self) -> None:
         """For ZeroGPU, which moves weights one by one: cuDNN wants an LSTM's in one block."""
-        for layer in self._model.modules():
+        for layer in self._model.modules() if isinstance(self._model, nn.Module) else ():
             if isinstance(layer, nn.LSTM):
                 layer.flatten_parameters()
 
@@ -107,7 +108,7 @@ class Summarizer:
         self, text: str, summary: Sequence[int], starts: Sequence[int], options: dict[str, Any]
     ) -> Heads:
         """For the page. The arguments are a trace's: its tokens' `id` and `attention_start`."""
-        if not isinstance(self._model, BackboneNetwork):
+        if not isinstance(self._model, HasHeads):
             raise InputError(f"{self._name} has one attention, and no layers or heads.")
         article = self._article(text, self._settings(options))
         words, _ = read_summary(article, summary, "summary")
@@ -161,7 +162,7 @@ class Summarizer:
     def _article(self, text: str, settings: Options) -> Article:
         config, reads_all = self._config, settings.read == "best"
         window = config.longest_source if reads_all else config.model.max_source_length
-        article = prepare_article(text, self._checkpoint.vocabulary, window, settings)
+        article = prepare_article(text, self._vocabulary, window, settings)
         notices = [*article.notices, *self._config.notices]
         return replace(article, notices=notices, instruction=settings.instruction)
 
@@ -174,6 +175,21 @@ class Summarizer:
             device=str(self._device),
             options=settings.model_dump(mode="json"),
         )
+
+
+def _ready(checkpoint: Checkpoint, device: torch.device, is_fast: bool) -> Steppable[Any]:
+    network, compiled = (
+        checkpoint.model,
+        ARCHITECTURES[checkpoint.config.architecture].compiled_path,
+    )
+    if not is_fast:
+        with alone_on_mps():
+            return network.to(device)
+    if compiled and device.type == "cpu":
+        with suppress(NotImplementedError):  # a backbone with a rare activation
+            return resolve_name(compiled)(network)
+    network.prepare_for_decoding(device)
+    return network
 
 
 def _batches(items: Iterable[Item], settings: Options) -> Iterator[list[Item]]:

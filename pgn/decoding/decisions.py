@@ -8,14 +8,12 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from pgn.models.pointer_generator import mixture
+from pgn.decoding.ranking import rank
 from pgn.models.protocol import Step
 from pgn.models.shapes import SourceIds
-from pgn.models.source import pad
 from pgn.text.vocabulary import STOP
 
 CANDIDATES = 5
-_BLOCK = 128
 
 
 class Decision(NamedTuple):
@@ -42,26 +40,23 @@ class TopK:
         force_p_gen: float | None = None,
         with_contenders: bool = False,
     ) -> None:
-        # The stop token cannot be copied, so a gate that is held shut still opens for that.
-        p_stop = step.p_gen.clamp(min=force_p_gen or 0) * step.p_vocab[:, STOP]
-        if step.p_end is not None:
-            p_stop = step.p_end
+        source_ids = source_ids[:, : step.attention.size(1)]  # a longer article may have finished
+        p_stop = step.p_end
         if force_p_gen is not None:
-            step = step._replace(p_gen=torch.full_like(step.p_gen, force_p_gen))
-        final = mixture(step, source_ids, size + -size % _BLOCK)
-        likeliest = _top_indices(final, min(max(top, CANDIDATES), size))
-        generable = [_top_indices(step.p_vocab, CANDIDATES)] if with_contenders else []
-        words = torch.cat([likeliest, *generable, pad(named, likeliest.device)], 1)
-        p_vocab = _p_vocab(step, words)
-        probs = torch.where(words == STOP, p_stop[:, None], final.gather(1, words))
+            # The stop token cannot be copied, so a gate that is held shut still opens for that.
+            p_stop = step.p_gen.clamp(min=force_p_gen) * step.p_vocab[:, STOP]
+            step = _with_gate(step, force_p_gen)
+        if with_contenders:
+            generable = rank(_with_gate(step, 1), source_ids, size, CANDIDATES, named).words
+            named = generable.tolist()
+        self._top = min(max(top, CANDIDATES), size)
+        words, probs, self._p_vocab = rank(step, source_ids, size, self._top, named)
+        if p_stop is not None:
+            probs = np.where(words == STOP, p_stop.cpu().numpy()[:, None], probs)
 
-        # One transfer a step, whatever the number of beams. Ids are exact in float32 up to 2^24.
-        table = [words.float(), probs, p_vocab, step.p_gen[:, None].expand_as(probs)]
-        ids, probs, self._p_vocab, self._p_gen = torch.stack(table).cpu().numpy()
-        self._words: list[list[int]] = ids.astype(int).tolist()
+        self._words: list[list[int]] = words.tolist()
         self._probs: list[list[float]] = probs.tolist()
-        self._top = likeliest.size(1)
-        self._attention = step.attention
+        self._p_gen, self._attention = step.p_gen, step.attention
         # The pointer's own favourites are found later, and only for the rows that won.
         self._copyable = (source_ids, _p_vocab(step, source_ids)) if with_contenders else None
 
@@ -81,12 +76,16 @@ class TopK:
             p_vocab |= copyable
         return Decision(
             word,
-            p_gen=float(self._p_gen[row, 0]),
+            p_gen=float(self._p_gen[row]),
             p_vocab=p_vocab,
             candidates=self._words[row][: min(self._top, CANDIDATES)],
             attention=attention,
             contenders=contenders,
         )
+
+
+def _with_gate(step: Step, p_gen: float) -> Step:
+    return step._replace(p_gen=torch.full_like(step.p_gen, p_gen))
 
 
 def _p_vocab(step: Step, words: Tensor) -> Tensor:
@@ -101,13 +100,3 @@ def _most_attended(ids: NDArray[np.int64], attention: NDArray[np.float32]) -> li
     _, first, inverse = np.unique(ids[places], return_index=True, return_inverse=True)
     totals = np.bincount(inverse, attention[places])
     return places[first[np.argsort(-totals)[:CANDIDATES]]].tolist()
-
-
-def _top_indices(probs: Tensor, count: int) -> Tensor:
-    """What topk gives, sooner: the best words lie in the blocks that have the highest peaks."""
-    if probs.size(1) % _BLOCK:
-        return probs.topk(count).indices
-    blocks = probs.view(len(probs), -1, _BLOCK)
-    best = blocks.amax(-1).topk(min(count, blocks.size(1))).indices
-    words = (best[..., None] * _BLOCK + torch.arange(_BLOCK, device=probs.device)).flatten(1)
-    return words.gather(1, probs.gather(1, words).topk(count).indices)

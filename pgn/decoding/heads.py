@@ -3,12 +3,13 @@
 import zlib
 from base64 import b64encode
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 
 from pgn.decoding.article import Article
 from pgn.errors import InputError
-from pgn.models.pretrained.backbone import BackboneNetwork
+from pgn.models.protocol import HasHeads
 from pgn.runtime.turns import alone_on_mps, pause
 from pgn.text.vocabulary import START
 from pgn.trace import Heads
@@ -19,7 +20,7 @@ _MOST_WEIGHTS = 50_000_000
 @alone_on_mps()
 @torch.inference_mode()
 def record_heads(
-    model: BackboneNetwork, article: Article, words: Sequence[int], starts: Sequence[int]
+    model: HasHeads[Any], article: Article, words: Sequence[int], starts: Sequence[int]
 ) -> Heads:
     """`starts` has each step's `attention_start`, which says what section it was written from."""
     by_start = {article.source_indices[section.start]: section for section in article.sections}
@@ -38,9 +39,9 @@ def record_heads(
         if is_first:
             state = model.start([article.source(by_start[start])], 1, coverage=False)
         previous = torch.tensor([START if is_first else words[step - 1]], device=model.device)
-        (_, log_heads, _), state = model.advance(state, previous)
+        heads, state = model.cross_attention(state, previous)
         weights[:, step, [place - start for place in places[start]]] = (
-            (255 * log_heads[0].exp()).round().byte().cpu()
+            (255 * heads[0]).round().byte().cpu()
         )
     packed = b64encode(zlib.compress(weights.numpy().tobytes())).decode()
     return Heads(by_layer=model.heads_by_layer, width=width, weights=packed)

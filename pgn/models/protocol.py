@@ -1,8 +1,9 @@
 """All that decoding knows of a model."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar, runtime_checkable
 
+import torch
 from jaxtyping import Float
 from torch import Tensor
 
@@ -33,3 +34,17 @@ class Steppable(Protocol[State]):
 
     def keep(self, state: State, articles: Tensor, rows: Tensor) -> State:
         """Like `reorder`, but only these articles go on, since the others are finished."""
+
+
+@runtime_checkable
+class HasHeads(Steppable[State], Protocol[State]):
+    """A model with a backbone, whose cross-attention can be shown head by head."""
+
+    @property
+    def heads_by_layer(self) -> list[int]: ...
+
+    @property
+    def device(self) -> torch.device: ...
+
+    def cross_attention(self, state: State, previous: RowIds) -> tuple[Tensor, State]:
+        """Like `step` for one article, but it gives beams x heads x source."""

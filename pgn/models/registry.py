@@ -17,6 +17,7 @@ class Architecture(NamedTuple):
     config_path: str = "pgn.models.config:ModelConfig"
     can_generate: bool = True  # if not, it has no gate, and learns only words that it can copy
     is_trained: bool = True  # if not, it has no weights but its backbone's
+    compiled_path: str | None = None  # a class that takes the network, and is quicker on a CPU
 
     @property
     def network(self) -> type["Network"]:
@@ -28,15 +29,21 @@ class Architecture(NamedTuple):
 
 
 ARCHITECTURES = {
-    "pointer-generator": Architecture("pgn.models.extensions:ExtendedPointerGenerator"),
+    "pointer-generator": Architecture(
+        "pgn.models.extensions:ExtendedPointerGenerator",
+        compiled_path="pgn.models.compiled.lstm:CompiledLSTM",
+    ),
     "pointer-network": Architecture("pgn.models.word_pointer:WordPointer", can_generate=False),
     "pointer-head": Architecture(
-        "pgn.models.pretrained.pointer:PretrainedPointer", "pgn.models.config:HeadConfig"
+        "pgn.models.pretrained.pointer:PretrainedPointer",
+        "pgn.models.config:HeadConfig",
+        compiled_path="pgn.models.compiled.gates:CompiledPointer",
     ),
     "derived-gate": Architecture(
         "pgn.models.pretrained.derived:DerivedGate",
         "pgn.models.config:DerivedConfig",
         is_trained=False,
+        compiled_path="pgn.models.compiled.gates:CompiledDerivedGate",
     ),
 }
 

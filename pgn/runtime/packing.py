@@ -1,8 +1,8 @@
 """Weight packing: quicker layers for decoding on a CPU.
 
 A search multiplies a few rows by every weight at every step, so its time goes on reading weights.
-Packed once, in float16, they are half as much to read. Sums stay in float32, and each row's result
-is the same whatever shares its batch, which int8 activations would not give.
+Packed once, in float16, they are half as much to read. Sums stay in float32. This serves the
+networks that models/compiled has no graph for.
 """
 
 import platform

@@ -63,7 +63,7 @@ def key_of(word: str) -> str:
 
 
 def is_word(key: str) -> bool:
-    return any(character.isalnum() for character in key)
+    return key.isalnum() or any(map(str.isalnum, key))
 
 
 def tokenize(text: str) -> list[Token]:

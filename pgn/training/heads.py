@@ -17,6 +17,7 @@ from pgn.decoding.article import prepare_article
 from pgn.errors import InputError
 from pgn.io.rows import text_field
 from pgn.models.config import Backbone, HeadConfig
+from pgn.models.pretrained.backbone import frame
 from pgn.models.pretrained.conversion import load_pretrained
 from pgn.models.pretrained.download import fetch, weights_megabytes
 from pgn.models.pretrained.head import PointerHead
@@ -48,7 +49,7 @@ def train_head(data: Path, out: Path, recipe: HeadRecipe, column: str, device: s
         backbone=Backbone(name=name, megabytes=weights_megabytes(folder), revision=revision),
         task_prefix=pretrained.task_prefix,
         spread_rest=recipe.spread_rest,
-        max_source_length=longest - len(model.frame()[0]) - 1,
+        max_source_length=longest - len(frame(model.vocabulary, model.task_prefix, None)[0]) - 1,
     )
     model.prepare_for_decoding(world.device)
 

@@ -34,8 +34,8 @@ def large(tmp_path):
 
 @pytest.fixture
 def loads(monkeypatch, small):
-    """The name and device of each load. Each gets the small model's weights, on the CPU."""
-    asked, summarizer = [], pgn.load(small, "cpu")
+    """Each load's name and device. Each gets the small model's weights, in torch on the CPU."""
+    asked, summarizer = [], pgn.load(small, "cpu", precision="float32")
 
     def load(source, device):
         asked.append((Path(source).name, device))

@@ -257,7 +257,7 @@ def test_the_real_t5_copies_a_name_and_hiding_it_changes_the_word():
     assert is_downloaded(backbone)
     text, model = example("invented-names"), pgn.load("t5-pointer", "cpu")
     trace = model.summarize(text)
-    assert trace.summary[0].isupper()
+    assert not any(line[0].islower() for line in trace.summary.splitlines())
     assert " ." not in trace.summary
     assert "▁" not in trace.summary
     assert sum(token.origin == "copied" for token in trace.tokens) > len(trace.tokens) / 2

@@ -15,10 +15,9 @@ def packed_kinds(summarizer):
     }
 
 
-@pytest.mark.parametrize("name", ["pgn", "pgn-coverage", "pointer-net"])
-def test_packed_weights_give_the_trace_that_unpacked_ones_do(name, monkeypatch):
-    packed = pgn.load(name, "cpu")
+def test_packed_weights_give_the_trace_that_unpacked_ones_do(monkeypatch):
+    packed = pgn.load("pointer-net", "cpu")
     monkeypatch.setattr(packing, "can_pack", lambda: False)
-    plain = pgn.load(bundled_models()[name], "cpu")
+    plain = pgn.load(bundled_models()["pointer-net"], "cpu")
     assert (len(packed_kinds(packed)), len(packed_kinds(plain))) == (2, 0)
     assert_same_trace(packed.summarize(example("sport")), plain.summarize(example("sport")))

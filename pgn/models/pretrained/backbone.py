@@ -34,6 +34,12 @@ class BackboneStep(NamedTuple):
     s: RowStates
 
 
+def frame(vocabulary: Subwords, prefix: str, instruction: str | None) -> tuple[list[int], int]:
+    """What the encoder reads before and after the article. No pointer can reach either."""
+    *before, after = vocabulary.encode_whole(prefix if instruction is None else instruction)
+    return before, after
+
+
 class BackboneNetwork(Network):
     """It speaks in our ids: the four special tokens, and then the backbone's own pieces."""
 
@@ -84,16 +90,11 @@ class BackboneNetwork(Network):
         """A character that the backbone has no piece for is read as [UNK], as in the paper."""
         return known(ids, len(self.vocabulary))
 
-    def frame(self, instruction: str | None = None) -> tuple[list[int], int]:
-        """What the encoder reads before and after the article. No pointer can reach either."""
-        prefix = self.task_prefix if instruction is None else instruction
-        *before, after = self.vocabulary.encode_whole(prefix)
-        return before, after
-
     def start(self, sources: Sequence[Source], beams: int, coverage: bool) -> BackboneState:
         device = self.backbone_ids.device
         source = batch_sources(sources, device)
-        before, after = self.frame(sources[0].instruction)  # a batch has one set of options
+        instruction = sources[0].instruction  # a batch has one set of options
+        before, after = frame(self.vocabulary, self.task_prefix, instruction)
         inputs = pad([[*before, *one.ids, after] for one in sources], device)
         readable = inputs != PAD
         readable[:, len(before) : -1] &= source.visible | (source.ids == PAD)
@@ -115,6 +116,12 @@ class BackboneNetwork(Network):
         matches = match_lengths(state.ids, state.visible, previous[:, None], state.matches)[:, 0]
         step = BackboneStep(self.output(s), article.transpose(1, 2).flatten(0, 1), s)
         return step, state._replace(cache=cache, matches=matches)
+
+    def cross_attention(
+        self, state: BackboneState, previous: RowIds
+    ) -> tuple[Float[Tensor, "batch heads source"], BackboneState]:
+        step, state = self.advance(state, previous)
+        return step.log_heads.exp(), state
 
     def reorder(self, state: BackboneState, rows: Tensor) -> BackboneState:
         past = state.cache.past

@@ -14,19 +14,17 @@ from pgn.models.network import Network
 from pgn.models.pretrained.backbone import BackboneNetwork, BackboneState
 from pgn.models.pretrained.conversion import load_pretrained
 from pgn.models.pretrained.download import fetch
-from pgn.models.pretrained.head import by_word
+from pgn.models.pretrained.head import TINY, by_word
 from pgn.models.protocol import Step
 from pgn.models.shapes import RowIds, SourceScores
 from pgn.text.vocabulary import Vocabulary
-
-_TINY = 1e-30
 
 
 def pool_heads(heads: Float[Tensor, "batch heads source"], p_source: SourceScores) -> SourceScores:
     """Most heads look elsewhere, so a plain mean would call nearly every word generated."""
     # r_h = sum_i a^h_i P(w_i);  q = sum_h r_h^2 a^h / sum_h r_h^2
     agreement = (heads @ p_source[..., None]).mT
-    weights = (2 * agreement.clamp(min=_TINY).log()).softmax(-1)
+    weights = (2 * agreement.clamp(min=TINY).log()).softmax(-1)
     return (weights @ heads)[:, 0]
 
 
@@ -50,9 +48,9 @@ class DerivedGate(BackboneNetwork):
         q = pool_heads(log_heads.exp(), p_source) * state.visible
 
         # copied(w) = min(P(w), q(w)), shared among w's places as the attention is
-        copied = q * (p_source / by_word(q, state.first).clamp(min=_TINY)).clamp(max=1)
+        copied = q * (p_source / by_word(q, state.first).clamp(min=TINY)).clamp(max=1)
         generated = p.scatter_add(1, ids, -copied).clamp(min=0)
-        p_gen = generated.sum(-1, keepdim=True).clamp(_TINY, 1)
+        p_gen = generated.sum(-1, keepdim=True).clamp(TINY, 1)
         p_vocab = (generated / p_gen).masked_fill(self.unspeakable, 0)[:, : len(self.vocabulary)]
-        attention = copied + _TINY * state.visible  # a distribution, even if nothing is copied
+        attention = copied + TINY * state.visible  # a distribution, even if nothing is copied
         return Step(p_gen[:, 0], p_vocab, attention / attention.sum(-1, keepdim=True)), state

@@ -15,8 +15,9 @@ from pgn.models.extensions import LONGEST_MATCH, shift_right
 from pgn.models.pointer_generator import masked_log_softmax
 from pgn.models.shapes import RowScores, RowStates, SourceIds, SourceMask, SourceScores
 
-_LEAST_LOG = -20.0  # below this, one head's veto or one word's rarity says nothing more
-_TINY = 1e-30
+LEAST_LOG = -20.0  # below this, one head's veto or one word's rarity says nothing more
+LEAST_ODDS = 1e-4
+TINY = 1e-30
 _GATE_FIGURES = 6
 
 
@@ -52,9 +53,9 @@ class PointerHead(nn.Module):
     def forward(self, seen: BackboneOutputs) -> tuple[SourceScores, RowScores]:
         """log a_t, and the logit of p_gen."""
         # Where the backbone looks: l_t = softmax(sum_h omega_h log a^h_t + continuation)
-        u = self.omega @ seen.log_heads.clamp(min=_LEAST_LOG)
+        u = self.omega @ seen.log_heads.clamp(min=LEAST_LOG)
         u = u + self.continuation[shift_right(seen.matches)]
-        log_looks = masked_log_softmax(u, seen.visible).clamp(min=3 * _LEAST_LOG)
+        log_looks = masked_log_softmax(u, seen.visible).clamp(min=3 * LEAST_LOG)
         looks = log_looks.exp() * seen.visible
         log_word_looks = by_word(log_looks.exp(), seen.first).log()
 
@@ -68,7 +69,7 @@ class PointerHead(nn.Module):
             # Giving the article's words the others' probability too would favour long copied spans.
             kept = on_article.detach()[:, None]
             rest = (1 - kept) * seen.visible / seen.visible.sum(-1, keepdim=True)
-            mixed = (kept * log_attention.exp() + rest).clamp(min=_TINY)
+            mixed = (kept * log_attention.exp() + rest).clamp(min=TINY)
             log_attention = masked_log_softmax(mixed.log(), seen.visible)
 
         # The gate weighs how well the article can supply what the backbone wants to say.
@@ -80,10 +81,10 @@ class PointerHead(nn.Module):
             seen.p_best,
             seen.p_stop,
         ]
-        odds = torch.stack(figures, -1).detach().logit(eps=1e-4) / 3
+        odds = torch.stack(figures, -1).detach().logit(eps=LEAST_ODDS) / 3
         s = layer_norm(seen.s, self.w_s.shape)
         return log_attention, self.gate(odds)[:, 0] + s @ self.w_s / len(self.w_s) ** 0.5
 
 
 def _log(probs: Tensor) -> Tensor:
-    return probs.log().clamp(min=_LEAST_LOG)
+    return probs.log().clamp(min=LEAST_LOG)

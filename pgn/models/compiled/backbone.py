@@ -1,0 +1,163 @@
+"""pretrained/backbone.py: the inputs of the Transformer's graphs. Subclasses add the gate."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from pgn.models.compiled.stepping import (
+    ArticleState,
+    Compiled,
+    Ids,
+    States,
+    log_mask,
+    match_lengths,
+    visible_in,
+)
+from pgn.models.compiled.transformer import decoder_step, encoder
+from pgn.models.pretrained.backbone import BackboneNetwork, frame
+from pgn.models.pretrained.transformer import Stack
+from pgn.models.source import Source
+from pgn.runtime.graph import Arrays, Graph, Value
+from pgn.runtime.int8 import logits
+from pgn.text.vocabulary import UNK
+
+Floats = NDArray[np.float32]
+
+_STEPS_RESERVED = 80  # the store is lengthened by this many steps at a time
+
+
+class Seen(NamedTuple):
+    """What a gate is shown. All but `heads` have a row for each beam."""
+
+    p: Value  # the backbone's own distribution
+    heads: Value  # heads x beams x source
+    s: Value
+    continued: Value  # m_t,i-1
+
+
+class Places(NamedTuple):
+    """What a stack knows of word order: a vector for each place, or a bias for each distance."""
+
+    positions: Floats | None
+    distances: Floats | None
+
+    @classmethod
+    def of(cls, stack: Stack) -> "Places":
+        positions, distances = (
+            None if table is None else table.weight.numpy()
+            for table in (stack.positions, stack.distances)
+        )
+        return cls(positions, distances)
+
+    def added_to(self, words: Floats, places: Any) -> Floats:
+        if self.positions is None:
+            return words
+        return words + self.positions.take(places, 0, mode="clip")
+
+    def bias(self, distances: Ids) -> Floats:
+        """Heads x distances."""
+        if self.distances is None:
+            return np.zeros((1, len(distances)), np.float32)
+        return self.distances.T.take(distances + len(self.distances) // 2, 1, mode="clip")
+
+
+class CompiledBackbone(Compiled):
+    """It keeps none of the network's large weights but the embeddings, so the rest can be freed."""
+
+    device = torch.device("cpu")
+
+    def __init__(self, network: BackboneNetwork) -> None:
+        self.heads_by_layer, self.opening = network.heads_by_layer, network.opening
+        self._vocabulary, self._task_prefix = network.vocabulary, network.task_prefix
+        self._backbone_ids = network.backbone_ids.numpy()
+        transformer = network.transformer
+        embedding: Any = transformer.embedding
+        self._embeddings = embedding.weight.numpy() * getattr(embedding, "embed_scale", 1)
+        self._reading, self._writing = (
+            Places.of(stack) for stack in (transformer.encoder, transformer.decoder)
+        )
+        self._encode = encoder(transformer)
+
+        g = Graph()
+        s, heads, to_store = decoder_step(g, transformer)
+        heads = g.Slice(heads, g.input("offset", int), [-1], [2])
+        _, continued = match_lengths(g.input("previous", int))
+        p = g.Softmax(logits(s, network.output))
+        step = self.decide(network, Seen(p, heads, s, continued))
+        self._step = g.compile(True, heads=heads, to_store=to_store, continued=continued, **step)
+
+    def decide(self, network: Any, seen: Seen) -> dict[str, Value]:
+        """`p_gen`, `p_vocab` and `attention`, from these and the inputs that `begin` names."""
+        raise NotImplementedError
+
+    def begin(self, source: Source, beams: int, coverage: bool) -> ArticleState:
+        before, after = frame(self._vocabulary, self._task_prefix, source.instruction)
+        ids, visible = np.array(source.ids), visible_in(source)
+        unreadable = log_mask(np.concatenate([np.ones(len(before), bool), visible, [True]]))
+        read = self._read(np.array([*before, *source.ids, after]), unreadable)
+        heads, _, size = read["values0"].shape
+        empty = np.zeros((heads, 0, size), np.float32)
+        _, first, places = np.unique(ids, return_index=True, return_inverse=True)
+        shared = {
+            **read,
+            **{f"written{index}": empty for index in range(2 * len(self.heads_by_layer))},
+            "unreadable": unreadable,
+            "offset": np.array([len(before)]),
+            "words": np.where(visible, ids, -1),
+            "known": self._known(ids),
+            "first": first[places],  # for each position, the first one that holds the same word
+        }
+        rows = max(beams, 2)  # a lone row takes other kernels, whose sums round differently
+        by_beam = {"past": np.zeros((rows, 0), int), "continued": np.zeros((rows, len(ids)), int)}
+        state = ArticleState(shared, by_beam)
+        for word in self.opening[:-1]:
+            state = self._write(state, np.full(rows, word), np.zeros(rows, int))[1]
+        return state
+
+    def advance(self, state: ArticleState, previous: Ids) -> tuple[Arrays, ArticleState]:
+        if len(previous) > 1:
+            return self._write(state, self._backbone_ids[self._known(previous)], previous)
+        results, state = self.advance(state.reordered(np.zeros(2, int)), previous.repeat(2))
+        return {name: a[:, :1] if name == "heads" else a[:1] for name, a in results.items()}, state
+
+    def cross_attention(self, state: States, previous: torch.Tensor) -> tuple[torch.Tensor, States]:
+        results, after = self.advance(state[0], previous.numpy())
+        return torch.from_numpy(results["heads"]).transpose(0, 1), [after]
+
+    def _known(self, ids: Ids) -> Ids:
+        return np.where(ids < len(self._vocabulary), ids, UNK)
+
+    def _read(self, ids: Ids, unreadable: Floats) -> Arrays:
+        length = len(ids)
+        words = self._embeddings[self._backbone_ids[self._known(ids)]]
+        by_distance = self._reading.bias(np.arange(1 - length, length))
+        bias = sliding_window_view(by_distance, length, 1)[:, ::-1] + unreadable
+        readable = (unreadable[:, None] == 0).astype(np.float32)
+        embedded = self._reading.added_to(words, np.arange(length))
+        return self._encode(embedded=embedded, bias=bias[None], readable=readable)
+
+    def _write(self, state: ArticleState, pieces: Ids, words: Ids) -> tuple[Arrays, ArticleState]:
+        """`pieces` are the previous `words` in the backbone's own ids."""
+        shared, past = state.shared, state.by_beam["past"]
+        rows, length = past.shape
+        start, end = rows * length, rows * (length + 1)
+        names = [f"written{index}" for index in range(2 * len(self.heads_by_layer))]
+        if end > shared["written0"].shape[1]:
+            room = [(0, 0), (0, _STEPS_RESERVED * rows), (0, 0)]
+            shared = shared | {name: np.pad(shared[name], room) for name in names}
+
+        embedded = self._writing.added_to(self._embeddings[pieces], length)
+        bias = self._writing.bias(np.arange(-length, 1))[:, None, None]
+        results = self._step(
+            embedded=embedded, bias=bias, previous=words, **shared, **state.by_beam
+        )
+        to_store = results["to_store"]
+        for name, new in zip(
+            names, to_store.reshape(len(names), -1, *to_store.shape[1:]), strict=True
+        ):
+            shared[name][:, start:end] = new
+        past = np.concatenate([past, np.arange(start, end)[:, None]], 1)
+        return results, ArticleState(shared, {"past": past, "continued": results["continued"]})

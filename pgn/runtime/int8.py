@@ -1,0 +1,82 @@
+"""Products of 8-bit numbers, for a graph.
+
+A search multiplies a few rows by every weight at every step, so its time goes on reading weights,
+and these are a quarter as much to read. Each row of an input is rounded on a scale of its own and
+the sums are whole numbers, so no row's result depends on another row.
+"""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from pgn.runtime.graph import Graph, Value
+
+_TOP = 127
+_ZERO = np.uint8(128)
+_TINY = 1e-20
+
+
+def linear(x: Value, *layers: Any, is_positive: bool = False) -> Value:
+    """Rows by one nn.Linear, or by several at once with their outputs side by side."""
+    weight = torch.cat([layer.weight for layer in layers]).detach()
+    y = product(x, *_rounded_weight(weight), is_positive)
+    return y if layers[0].bias is None else y + torch.cat([layer.bias for layer in layers])
+
+
+def logits(x: Value, layer: nn.Linear) -> Value:
+    """A layer before a softmax, which ignores what all words share.
+
+    Words' vectors have a large common part, and a few features that dwarf the others. With both
+    taken out, as in SmoothQuant (Xiao et al., 2023), rounding does a fortieth of the harm to T5.
+    """
+    weight = layer.weight.detach() - layer.weight.detach().mean(0)
+    sizes = weight.norm(dim=0) + _TINY
+    return product(x * sizes, *_rounded_weight(weight.div_(sizes))) + layer.bias
+
+
+def product(x: Value, levels: Any, steps: Any = 1.0, is_positive: bool = False) -> Value:
+    """x @ (levels * steps). Rows with no negative number get twice as fine a scale."""
+    g = x.graph
+    top, zero = (2 * _TOP + 1, np.uint8(0)) if is_positive else (_TOP, _ZERO)
+    peaks = (x if is_positive else g.Abs(x)).amax()  # if it is 0, so is the result in the end
+    rows = g.QuantizeLinear(x / peaks, 1 / top, zero)
+    return g.MatMulIntegerToFloat(rows, levels, 1 / top, steps, zero, _stored_zero()) * peaks
+
+
+class Rounded(NamedTuple):
+    """Rows that the graph itself computes, as `mean + levels * steps`, feature by feature."""
+
+    levels: Value
+    steps: Value
+    mean: Value
+
+    @classmethod
+    def of(cls, rows: Value) -> "Rounded":
+        g = rows.graph
+        mean = g.ReduceMean(rows, [0])
+        rest = rows - mean
+        steps = g.ReduceMax(g.Abs(rest), [0]) / float(_TOP) + _TINY
+        return cls(g.QuantizeLinear(rest / steps, 1.0, _stored_zero()), steps, mean)
+
+
+def stored(g: Graph, name: str) -> Value:
+    """An input for the `levels` that another graph computed."""
+    return g.input(name, _stored_zero().dtype)
+
+
+def _rounded_weight(weight: Tensor) -> tuple[Any, Tensor]:
+    steps, zero = weight.abs().amax(1) / _TOP + _TINY, _stored_zero()
+    levels = (weight / steps[:, None]).round_().add_(int(zero))
+    return levels.numpy().astype(zero.dtype).T, steps
+
+
+@cache
+def _stored_zero() -> Any:
+    """Signed weights are the quicker, but x86 without VNNI overflows as it adds their products."""
+    g, size = Graph(), 64
+    rows, weights = np.full((4, size), 255, np.uint8), np.full((size, size), _TOP, np.int8)
+    sums = g.compile(sums=g.MatMulInteger(g.input("rows", np.uint8), weights))(rows=rows)["sums"]
+    return np.int8(0) if (sums == size * 255 * _TOP).all() else _ZERO

@@ -1,0 +1,127 @@
+"""The graphs against the networks that they restate."""
+
+import subprocess
+import sys
+from itertools import product
+
+import numpy as np
+import pytest
+import torch
+
+import pgn
+from pgn.models.compiled.stepping import Compiled
+from pgn.runtime import int8
+from pgn.runtime.graph import Graph
+from tests.backbones import FAMILIES, write_backbone, write_head
+from tests.support import (
+    ADDITIONS,
+    assert_same_trace,
+    example,
+    subprocess_environment,
+    write_tiny_checkpoint,
+)
+
+TEXTS = ["Mayor Muñoz opened the new bridge on Monday. It cost $3.5m.", example("sport")[:200]]
+
+
+@pytest.fixture(scope="module", params=[*product(FAMILIES, ["head", "derived"])], ids="-".join)
+def backbone(request, tmp_path_factory):
+    family, gate = request.param
+    write = write_head if gate == "head" else write_backbone
+    return write(tmp_path_factory.mktemp(family), family)
+
+
+@pytest.fixture
+def unrounded(monkeypatch):
+    """The same graphs in float32, so that a slip in an equation cannot pass for rounding."""
+
+    def rows(cls, x):
+        mean = x.graph.ReduceMean(x, [0])
+        return cls((x - mean) / 2.0, mean * 0.0 + 2.0, mean)
+
+    monkeypatch.setattr(int8.Rounded, "of", classmethod(rows))
+    monkeypatch.setattr(int8, "_stored_zero", lambda: np.float32(0))
+    monkeypatch.setattr(int8, "_rounded_weight", lambda weight: (weight.T, 1.0))
+    monkeypatch.setattr(int8, "product", lambda x, levels, *_, **__: x @ levels)
+
+
+def both(model):
+    fast, exact = (pgn.load(model, "cpu", precision=p) for p in ("fast", "float32"))
+    assert isinstance(fast._model, Compiled)
+    assert not isinstance(exact._model, Compiled)
+    return fast, exact
+
+
+def assert_same_searches(model, **options):
+    ours, theirs = (one.summarize_many(TEXTS, hide=[(6, 11)], **options) for one in both(model))
+    for pair in zip(ours, theirs, strict=True):
+        assert_same_trace(*pair)
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"pointer": False}, dict.fromkeys([*ADDITIONS, "coverage"], False)]
+)
+@pytest.mark.parametrize("coverage", [True, False])
+def test_the_lstms_graph_is_its_network(tmp_path, settings, coverage):
+    assert_same_searches(write_tiny_checkpoint(tmp_path, **settings), coverage=coverage)
+
+
+@pytest.mark.usefixtures("unrounded")
+def test_a_backbones_graph_is_its_network(backbone, monkeypatch):
+    monkeypatch.setattr("pgn.models.compiled.backbone._STEPS_RESERVED", 5)
+    assert_same_searches(backbone, beam_size=3, min_length=12, max_length=12)
+
+
+def test_rounding_leaves_a_result_exactly_the_same_in_a_batch(backbone):
+    fast, options = pgn.load(backbone, "cpu", precision="fast"), {"max_length": 12, "beam_size": 3}
+    traces = [fast.summarize(text, **options) for text in TEXTS]
+    assert fast.summarize_many(TEXTS, **options) == traces
+
+
+def test_rounding_changes_the_bundled_models_probabilities_little():
+    fast, exact = both("pgn-coverage")
+    trace = exact.summarize(example("news"))
+    replay = fast.explain(example("news"), [token.id for token in trace.tokens])
+    for ours, theirs in zip(replay.tokens, trace.tokens, strict=True):
+        assert ours.attention == pytest.approx(theirs.attention, abs=2e-4)
+        assert ours.p_gen == pytest.approx(theirs.p_gen, abs=1e-4)
+        assert ours.p_vocab == pytest.approx(theirs.p_vocab, abs=0.03)
+
+
+@pytest.mark.parametrize("zero", [int8._stored_zero(), np.uint8(128)])
+@pytest.mark.parametrize("is_positive", [False, True])
+def test_each_row_is_rounded_on_its_own_scale(monkeypatch, zero, is_positive):
+    monkeypatch.setattr(int8, "_stored_zero", lambda: zero)
+    torch.manual_seed(0)
+    layer, g = torch.nn.Linear(64, 48, bias=False), Graph()
+    sizes = torch.tensor([[1e-3], [1], [1e3], [0]])
+    x = (torch.rand(4, 64) - 0.5 * (not is_positive)) * sizes
+    run = g.compile(y=int8.linear(g.input("x"), layer, is_positive=is_positive))
+    y = run(x=x.numpy())["y"]
+    assert ((layer(x) - torch.from_numpy(y)).abs() <= 0.01 * sizes).all()
+    assert (run(x=x[:1].numpy())["y"] == y[:1]).all()
+
+
+def test_a_backbone_with_a_rare_activation_stays_in_torch(tmp_path):
+    config = write_backbone(tmp_path, "bart") / "config.json"
+    config.write_text(config.read_text().replace('"gelu"', '"mish"'))
+    summarizer = pgn.load(tmp_path, "cpu", precision="fast")
+    assert not isinstance(summarizer._model, Compiled)
+    assert summarizer.summarize(TEXTS[0], max_length=3).tokens
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux forks its workers.")
+def test_a_threaded_graph_runs_in_forked_workers_and_reports_to_no_one():
+    script = """if True:
+        import os, numpy as np, torch
+        from pgn.runtime.graph import Graph
+        from pgn.runtime.workers import map_on_cores
+        torch.set_num_threads(2)
+        g, ones = Graph(), np.ones((256, 256), np.float32)
+        run = g.compile(True, y=g.input("x") @ ones)
+        work = lambda n: [(int(run(x=n * ones)["y"][-1, -1]), len(run._sessions))]
+        print(*work(1), *map_on_cores(work, [2, 3]), os.environ["ORT_DISABLE_TELEMETRY"])"""
+    environment = subprocess_environment()
+    environment.pop("ORT_DISABLE_TELEMETRY", None)
+    done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True)
+    assert done.stdout.decode().strip() == "(256, 1) (512, 2) (768, 2) 1"
