@@ -26,7 +26,7 @@ def bench(
     import torch
 
     from pgn.checkpoints.catalogue import locate
-    from pgn.evaluation.bench import BEAMS, TOKENS_OUT, time_models
+    from pgn.evaluation.bench import BEAMS, TOKENS_OUT, cpu_name, time_models
     from pgn.evaluation.peers import has_ctranslate2
     from pgn.runtime.devices import choose_device
 
@@ -36,7 +36,7 @@ def bench(
     if peers and not has_ctranslate2():
         note('CTranslate2 is left out: the "bench" extra installs it.')
     print(
-        f"{TOKENS_OUT} tokens out, beam {BEAMS}, on {choose_device(device)}"
+        f"{TOKENS_OUT} tokens out, beam {BEAMS}, on {choose_device(device)} ({cpu_name()})"
         f" with {torch.get_num_threads()} threads; the median of {repeats}."
     )
     for system, tokens_in, seconds in time_models(models, device, peers, repeats):

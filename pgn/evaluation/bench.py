@@ -1,10 +1,16 @@
 """Timing models, and their peers, on one article with the same amount of work."""
 
+import platform
+import re
 import statistics
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
+
+import torch
 
 import pgn
 from pgn.checkpoints.catalogue import locate
@@ -39,11 +45,18 @@ def time_models(models: Sequence[str], device: str, peers: bool, repeats: int) -
         tokens_in = config.max_source_length
         if peers and isinstance(config, HeadConfig):
             runs |= peer_runs(config, text, choose_device(device), TOKENS_OUT, BEAMS)
-        for system, run in runs.items():
-            run()  # the first run pays for caches and for waking threads
-            yield Timing(
-                system, tokens_in, statistics.median(_seconds(run) for _ in range(repeats))
-            )
+        # In turns, so that a slow spell falls on all alike. The first turn pays for caches.
+        turns = [[_seconds(run) for run in runs.values()] for _ in range(1 + repeats)]
+        for system, seconds in zip(runs, zip(*turns[1:], strict=True), strict=True):
+            yield Timing(system, tokens_in, statistics.median(seconds))
+
+
+def cpu_name() -> str:
+    """With its widest vector instructions, on which the ratios to the peers depend."""
+    with suppress(OSError):
+        if found := re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text()):
+            return f"{found[1]}, {torch.backends.cpu.get_cpu_capability()}"
+    return platform.processor() or platform.machine()
 
 
 def _seconds(run: Callable[[], object]) -> float:
