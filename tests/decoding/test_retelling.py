@@ -4,6 +4,8 @@ import pytest
 
 import pgn
 from pgn.editing.cuts import possible_cuts
+from pgn.editing.focus import find_focus
+from pgn.editing.outline import Outline
 from pgn.editing.rewrites import possible_rewrites
 from tests.support import assert_same_trace, example, sentences, write_tiny_checkpoint
 
@@ -43,12 +45,11 @@ def test_each_sentence_retells_a_later_one_of_the_article(untrained):
     assert None in sources(untrained.summarize(MILL, **LONG | {"retell": False}).summary, MILL)
 
 
-def test_a_retelling_passes_over_at_most_one_sentence_that_would_fit(untrained):
-    towns = "Oslo Bergen Paris Lyon Rome Turin Bern Basel Graz Linz".split()
-    things = "mills shops parks banks docks farms roads pools halls mines".split()
-    article = " ".join(f"{a} got new {b} in May." for a, b in zip(towns, things, strict=True))
-    trace = untrained.summarize(article, retell=True, sentences=2, block_repeats=False, beam_size=1)
-    assert sources(trace.summary, article) in ([0, 1], [0, 2])
+@pytest.mark.parametrize(("is_long", "offered"), [(False, [1, 2]), (True, [1, 2, 3, 4])])
+def test_only_in_a_long_text_may_a_retelling_leap_far(is_long, offered):
+    story = sentences(MILL)
+    outline = Outline(story, [], find_focus("", story), None, True, is_long, lead_first=True)
+    assert [*outline.following(0, 1, story[0].keys)] == offered
 
 
 def test_the_trace_has_the_models_own_probabilities(untrained):
