@@ -90,7 +90,8 @@ class Retelling:
         """By where they start. None of them may take the focus away."""
         if number not in self._edits:
             sentence, edits = self._sentences[number], defaultdict(list)
-            for edit in (*possible_cuts(sentence), *possible_rewrites(sentence)):
+            is_lead = number == self._outline.usable[0] and not self._outline.focus.sentences
+            for edit in (*possible_cuts(sentence), *possible_rewrites(sentence, is_lead)):
                 if self._outline.focus.keys.isdisjoint(sentence.keys[edit.start : edit.stop]):
                     edits[edit.start].append(edit)
             self._edits[number] = edits

@@ -8,6 +8,13 @@ from pgn.editing.verbs import EVENTS, REPORTING, third_person
 
 _LISTENERS = [("cnn",), ("reporters",), ("reuters",), ("mailonline",), ("the", "bbc")]
 _AUXILIARIES = frozenset("has have had having was were is are be been being to 's".split())
+_BEFORE_INFINITIVES = frozenset(
+    "to will would could should may might must cannot 'd 'll n't never".split()
+)
+_ONLY_PARTICIPLES = frozenset(
+    """been beaten begun broken chosen done drawn driven fallen given gone grown risen seen shown
+    spoken taken thrown withdrawn written""".split()
+)
 # With one of these, the present tense would misdate what happened.
 _OTHER_TIMES = MONTHS - {"may"} | set(
     "ago since previously once already ever earlier then time".split()
@@ -49,10 +56,12 @@ _CLAUSE_OPENERS = frozenset("he she it they there".split())
 _LONGEST_OBJECT = 8
 
 
-def possible_rewrites(sentence: Sentence) -> Iterator[Edit]:
+def possible_rewrites(sentence: Sentence, is_lead: bool = True) -> Iterator[Edit]:
+    """Only the news itself takes the present tense: the rest may have happened long before."""
     for index in range(len(sentence)):
         if not sentence.is_quoted(index):
-            yield from _present_tenses(sentence, index)
+            tenses = _present_tenses(sentence, index)
+            yield from (edit for edit in tenses if is_lead or edit.kind in ("speech", "past"))
             yield from _plain_words(sentence, index)
             if sentence.keys[index] == ";" and sentence.key(index + 1) in _CLAUSE_OPENERS:
                 yield Edit("join", index, index + 1, (",", "and"))
@@ -69,6 +78,8 @@ def _present_tenses(sentence: Sentence, index: int) -> Iterator[Edit]:
         if sentence.keys[stop:after] == listener and not is_longer and sentence.key(after) != "'s":
             verb, stop = "say", after
     is_perfect = before in ("has", "have")
+    if is_perfect and not _stands_alone(sentence, index):
+        return
     if (
         is_perfect
         and key == "been"
@@ -96,6 +107,16 @@ def _present_tenses(sentence: Sentence, index: int) -> Iterator[Edit]:
     kept = sentence.keys[stop : day.start] if day else ()
     for form in forms:
         yield Edit(kind, index - is_perfect, day.stop if day else stop, (form, *kept))
+
+
+def _stands_alone(sentence: Sentence, index: int) -> bool:
+    """Whether a "have" serves only this verb: not so "would have won" or "has won and been"."""
+    later = zip(sentence.keys[index:], sentence.keys[index + 1 :], strict=False)
+    is_shared = any(a in ("and", "but", "or") and b in _ONLY_PARTICIPLES for a, b in later)
+    is_infinitive = sentence.key(index - 1) == "have" and not _BEFORE_INFINITIVES.isdisjoint(
+        sentence.keys[max(0, index - 4) : index - 1]
+    )
+    return not (is_shared or is_infinitive)
 
 
 def _is_participle(key: str) -> bool:

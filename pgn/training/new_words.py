@@ -4,9 +4,12 @@ from collections import Counter
 
 import torch
 
+from pgn.editing.verbs import EVENTS, third_person
 from pgn.models.network import Network
 from pgn.text.vocabulary import SPECIALS, Vocabulary
 from pgn.training.data.corpus import Corpus
+
+_PRESENT_TENSES = {form for verb in EVENTS.values() for form in (verb, third_person(verb))}
 
 
 def admit_words(model: Network, vocabulary: Vocabulary, corpus: Corpus, most: int) -> Vocabulary:
@@ -25,7 +28,12 @@ def admit_words(model: Network, vocabulary: Vocabulary, corpus: Corpus, most: in
         for name, weights in model.named_parameters():
             if name.removeprefix("network.").startswith(("embedding", "V_prime")):
                 weights[kept:] = weights[nearest]
-    return Vocabulary([*vocabulary.spellings[len(SPECIALS) : kept], *words])
+    return Vocabulary(map(_as_a_verb, [*vocabulary.spellings[len(SPECIALS) : kept], *words]))
+
+
+def _as_a_verb(spelling: str) -> str:
+    """Articles mostly have "Awards" and "Mark" as names. A summary generates them as verbs."""
+    return spelling.lower() if spelling.lower() in _PRESENT_TENSES else spelling
 
 
 def _most_alike(word: str, keys: list[str]) -> int:

@@ -60,6 +60,10 @@ def test_an_editors_edit_is_offered(before, after):
         ("Vole said last year that it was over.", "said"),
         ('Vole wrote "we have also won the cup" on the wall.', "won"),
         ("No more than 40 people work at the mill.", "more"),
+        ("Three judges would have allowed the ban.", "have"),
+        ("The mill may well have been closed by the floods.", "been"),
+        ("The owner is thought to have said it was over.", "said"),
+        ("The owner has resigned and been replaced.", "has"),
         ("They must improve if they are to win the cup.", "are"),
     ],
 )
@@ -133,3 +137,10 @@ def test_a_short_form_is_refused_until_it_is_explained():
 def test_a_pronoun_is_not_resolved_across_sentences_that_were_not_read():
     with_gap = [*STORY[:3], replace(STORY[3], number=9)]
     assert Referents(with_gap).naming(3, 2, {"vole"}) is None
+
+
+def test_only_the_lead_puts_an_event_in_the_present():
+    [sentence] = sentences("The council has postponed the vote, Vole said.")
+    written = [{e.words for e in possible_rewrites(sentence, is_lead)} for is_lead in (True, False)]
+    assert written[0] - written[1] == {("postpones",)}
+    assert ("says",) in written[1]

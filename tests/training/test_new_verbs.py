@@ -35,3 +35,9 @@ def test_words_that_cannot_be_written_replace_the_rarest_and_start_from_their_li
     assert vocabulary.spellings == [*VOCABULARY.spellings[:-1], "meets"]
     for weights in (model.embedding.weight, model.V_prime.weight, model.V_prime.bias):
         assert torch.equal(weights[-1], weights[VOCABULARY.ids["met"]])
+
+
+def test_a_verb_that_is_mostly_a_name_is_spelled_as_a_verb():
+    names = Vocabulary(["Awards", "Oslo", *VOCABULARY.spellings[-5:]])
+    vocabulary = admit_words(tiny_model(), names, Rows([example("cat", "cat zips")]), 1)
+    assert {"awards", "Oslo"} <= {*vocabulary.spellings}

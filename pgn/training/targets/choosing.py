@@ -81,9 +81,9 @@ def _choose_edits(
         return sum(word in highlights for word in words) <= _WORTH_KEEPING * len(words)
 
     edits: list[Edit] = []
-    offered = [*possible_cuts(sentence), *possible_rewrites(sentence)]
+    offered = [*possible_cuts(sentence), *possible_rewrites(sentence, is_lead)]
     for edit in sorted(offered, key=lambda edit: (edit.start - edit.stop, edit.kind == "past")):
-        if _is_free(edit, edits) and is_wanted(edit) and is_sound(edit, sentence, parse, is_lead):
+        if _is_free(edit, edits) and is_wanted(edit) and is_sound(edit, sentence, parse):
             edits.append(edit)
     return edits
 

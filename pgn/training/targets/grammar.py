@@ -36,17 +36,16 @@ def is_furniture(words: list[str]) -> bool:
     return not _FURNITURE.isdisjoint(words)
 
 
-def is_sound(edit: Edit, sentence: Sentence, parse: Parse, is_lead: bool) -> bool:
+def is_sound(edit: Edit, sentence: Sentence, parse: Parse) -> bool:
     if edit.kind in _DROPPABLE:
         return _is_droppable(edit, sentence, parse)
     if edit.kind in ("speech", "event"):
-        # Only the news itself takes the present tense: the rest may have happened long before.
-        return (is_lead or edit.kind == "speech") and _is_main_verb(edit, sentence, parse)
+        return _is_main_verb(edit, sentence, parse)
     if edit.kind == "past":
         verb = edit.start + 1
         return parse.relations[verb] == "ROOT" and not parse.children(verb, "conj")
     if edit.kind == "passive":
-        return is_lead and parse.relations[edit.stop] == "ROOT"
+        return parse.relations[edit.stop] == "ROOT"
     if edit.kind == "plain" and edit.words == ("will",):  # not "the aim is to win"
         return not any(sentence.keys[s] in _PURPOSES for s in parse.children(edit.start, "nsubj"))
     if edit.kind == "plain" and edit.words == ("after",):

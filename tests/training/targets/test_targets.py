@@ -19,8 +19,8 @@ def parsed(text, analysis):
 
 
 def sound_edits(sentence, parse, is_lead=True):
-    edits = (*possible_cuts(sentence), *possible_rewrites(sentence))
-    return {(e.kind, *e.words[:1]) for e in edits if is_sound(e, sentence, parse, is_lead)}
+    edits = (*possible_cuts(sentence), *possible_rewrites(sentence, is_lead))
+    return {(e.kind, *e.words[:1]) for e in edits if is_sound(e, sentence, parse)}
 
 
 def test_a_sentence_needs_a_finite_verb():
