@@ -15,6 +15,7 @@ class Choices(NamedTuple):
     banned: set[int] | None  # so may any other word but these; with None, no other may
     closing_word: int
     is_free: bool = False  # the named words cost nothing
+    is_renormalised: bool = False  # each costs by its share of the named words' probability
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,8 @@ class Constraints:
         # A sentence that repeats its own words is better told whole than broken off.
         banned = self.banned(words)
         fresh = [word for word in moves if word not in banned]
-        return Choices((fresh or [*moves]) + stop, None, closing_word)
+        # An edit must not pay for the words that it rules out, or the beam would avoid editing.
+        return Choices((fresh or [*moves]) + stop, None, closing_word, is_renormalised=True)
 
     def score(self, log_prob: float, length: int) -> float:
         """Length normalisation, as in the paper: without it the shortest summary always wins."""

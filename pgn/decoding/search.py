@@ -69,6 +69,8 @@ def advance(beam: Beam, rows: range, top_k: TopK) -> None:
 def next_words(choices: Choices, top_k: TopK, row: int, width: int) -> list[tuple[int, float]]:
     """The words that the constraints name and, if they leave the choice open, the likeliest."""
     named = [(word, 1 if choices.is_free else top_k.prob(row, word)) for word in choices.named]
+    if choices.is_renormalised and (total := sum(prob for _, prob in named)):
+        return [(word, prob / total) for word, prob in named]
     if choices.banned is None:
         return named
     allowed = [(w, p) for w, p in top_k.likeliest(row) if p > 0 and w not in choices.banned]

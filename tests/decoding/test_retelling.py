@@ -57,6 +57,13 @@ def test_the_trace_has_the_models_own_probabilities(untrained):
     assert_same_trace(trace, untrained.explain(MILL, [token.id for token in trace.tokens]))
 
 
+def test_a_word_that_has_no_allowed_rival_costs_the_beam_nothing(untrained):
+    trace = untrained.summarize(MILL, **LONG, keep_search=True)
+    [opening] = [node for node in trace.search if node.parent is None and node.end is None]
+    assert trace.tokens[0].prob < 0.9
+    assert opening.log_prob == 0
+
+
 def test_a_summary_ends_at_a_sentence_and_not_at_the_limit(untrained):
     summary = untrained.summarize(MILL, retell=True, min_length=19, max_length=20).summary
     assert None not in sources(summary, MILL)
