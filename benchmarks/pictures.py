@@ -5,7 +5,15 @@ import io
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.driving import launch_chromium, press, running_app, step
+from demo.examples import load_examples
+from tests.browser.driving import (
+    expect_summary,
+    launch_chromium,
+    press,
+    running_app,
+    step,
+    trace_of,
+)
 from tests.support import ROOT
 
 WORDS_PLAYED = 9
@@ -34,8 +42,17 @@ def telling_step(page):
             return int(word.first.get_attribute("data-step"))
 
 
+def open_example(page):
+    """The first whose summary has a new word."""
+    for label, text in load_examples().items():
+        trace = trace_of(text)
+        if any(token.kind == "new" for token in trace.tokens):
+            press(page, label)
+            return expect_summary(page, trace)
+
+
 def workspace(page):
-    page.locator(".summary .oov").first.hover()
+    step(page, telling_step(page)).hover()
     page.mouse.move(0, 0)
     picture(page).quantize(256, Image.Quantize.FASTOCTREE).save(ROOT / "assets" / "screenshot.png")
 
@@ -72,4 +89,5 @@ if __name__ == "__main__":
             page = browser.new_page(viewport={"width": width, "height": height})
             page.goto(url)
             expect(step(page, 0)).to_be_visible(timeout=30_000)
+            open_example(page)
             take(page)

@@ -68,9 +68,9 @@ export const STOPS = [
       return [
         "The vocabulary lacks ",
         word(name.text, facts.step),
-        `, but attention is on it and the model sets p_gen to ${decimal(name.p_gen)}, so it is copied. For `,
+        `, but attention is on it and the model sets p_gen to ${name.p_gen.toFixed(2)}, so it is copied. For `,
         word(other.text, facts.generated),
-        ` it sets ${decimal(other.p_gen)}, and generates. Now drag the gate yourself, or:`,
+        ` it sets ${other.p_gen.toFixed(2)}, and generates. Now drag the gate yourself, or:`,
       ];
     },
     action: () => "Push the gate to 1",
@@ -78,8 +78,11 @@ export const STOPS = [
     after: ({ facts, trace }) => {
       const copied = trace.tokens.filter(({ origin }) => origin === "copied").length;
       const fate = trace.summary.includes(facts.name) ? "is still there" : "is gone";
+      const cost = copied
+        ? ""
+        : " This small model relies on copying, and loses its way without it.";
       return [
-        `With p_gen held at ${decimal(trace.options.force_p_gen)} for every word, it copies ${copied} of its ${trace.tokens.length} tokens, and “${facts.name}” ${fate}. Left free, the model sets the gate afresh for each word.`,
+        `With p_gen held at ${decimal(trace.options.force_p_gen)} for every word, it copies ${copied} of its ${trace.tokens.length} tokens, and “${facts.name}” ${fate}.${cost} Left free, it sets the gate afresh for each word.`,
       ];
     },
     lack: "the model does not both copy a rare name and generate a word",
