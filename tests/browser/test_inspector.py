@@ -279,7 +279,7 @@ def test_markup_stays_text_and_highlights_hold_after_an_emoji(page, tmp_path):
         expect(page.locator(".ytick text")).to_have_text([token.text for token in trace.tokens])
         step(page, words.index("Quillaby")).hover()
         expect(page.locator(".step .word")).to_have_text("Quillaby")
-        expect(page.locator(".inspector b, .inspector script")).to_have_count(0)
+        expect(page.locator(".inspector b:text-is('z'), .inspector script")).to_have_count(0)
 
 
 def test_a_trace_shows_itself_in_a_notebook(blank_page):

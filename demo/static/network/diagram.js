@@ -96,7 +96,7 @@ export class Diagram {
 
   part(name, label, ...content) {
     const open = ({ target }) => target.closest("input, .action") || this.toggle(name);
-    const title = element("button.part-name", { type: "button", name }, label);
+    const title = element("button.part-name", { type: "button", name: `part-${name}` }, label);
     this.parts[name] = element(`div.part.${name}`, { onclick: open }, title, ...content);
     return this.parts[name];
   }
