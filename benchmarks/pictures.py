@@ -16,8 +16,8 @@ from tests.browser.driving import (
 )
 from tests.support import ROOT
 
-WORDS_PLAYED = 9
-FRAMES_A_WORD = 6
+WORDS_PLAYED = 6
+FRAMES_A_WORD = 9
 FRAME_MILLISECONDS = 150
 # One turn of each looping animation takes three frames, and the others are let finish.
 POSE = """(frame) => {
@@ -54,7 +54,7 @@ def open_example(page):
 def workspace(page):
     step(page, telling_step(page)).hover()
     page.mouse.move(0, 0)
-    picture(page).quantize(256, Image.Quantize.FASTOCTREE).save(ROOT / "assets" / "screenshot.png")
+    picture(page).save(ROOT / "assets" / "screenshot.png", optimize=True)
 
 
 def diagram(page):
@@ -63,6 +63,7 @@ def diagram(page):
     press(page, "network")
     press(page, "Projector")
     page.add_style_tag(content=".explanation, .stage .actions { display: none !important }")
+    page.add_style_tag(content="body { background: white }")  # a small palette would tint its grey
     frames = []
     for index in range(first, first + WORDS_PLAYED):
         step(page, index).click()

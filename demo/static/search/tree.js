@@ -38,7 +38,8 @@ export class Tree {
     this.trace = trace;
     this.selection = selection;
     this.continueFrom = continueFrom;
-    this.hint = `The summary runs along the top, and below it the rivals that the search kept. A score is a log probability: nearer 0 is likelier. × is outscored.${continueFrom ? " Click a rival to go on from it." : ""}`;
+    const among = trace.options.retell ? " among the words that retell allows" : "";
+    this.hint = `The summary runs along the top, and below it the rivals that the search kept. A score is a log probability${among}: nearer 0 is likelier. × is outscored.${continueFrom ? " Click a rival to go on from it." : ""}`;
     this.readout = element("p.readout.muted", {}, this.hint);
     this.scroller = element("div.tree", { role: "group", "aria-label": "Beam search" });
     this.scroller.onmouseleave = () => this.point(null);
