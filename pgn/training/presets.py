@@ -237,14 +237,14 @@ HEAD_PRESETS = {
     "t5-pointer": HeadRecipe(
         description="A pointer over T5-small: it rewords and shortens more than the LSTMs do.",
         backbone="google-t5/t5-small",
-        relative_time=6,
+        relative_time=5,
         options=Options(min_length=30, max_length=120, block_repeats=True),
         articles=192,
     ),
     "bart-pointer": HeadRecipe(
         description="A pointer over BART-large: the best summaries here, and the slowest.",
         backbone="facebook/bart-large-cnn",
-        relative_time=30,
+        relative_time=20,
         options=Options(min_length=40, max_length=140, block_repeats=True),
         articles=64,
         # Even when it is sure, BART keeps some of P_vocab for words that the article lacks.
