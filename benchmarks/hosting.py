@@ -1,4 +1,7 @@
-"""The page and a crowd, for docs/results.md: `python -m benchmarks.hosting`, when idle."""
+"""The page and a crowd, for docs/results.md. The machine must be idle.
+
+python -m benchmarks.hosting [PART...]    page, class, crowd, hog or batch; by default, all
+"""
 
 import json
 import random
@@ -136,7 +139,7 @@ def dearest_requests():
     }
 
 
-def beside_a_hog(app, requests=100, at_once=4):
+def beside_a_hog(app, requests=60, at_once=4):
     """The hog has the visitors' own address, and a new session for each of its requests."""
     http, route = httpx.Client(base_url=app.url, timeout=600), "/gradio_api/call/v2/summarize"
 
@@ -218,18 +221,25 @@ def batch_memory(sizes=(500, 5000)):
         print(f"pgn batch, {size:,} rows: {peak:.0f} MB at most")
 
 
-def page_and_crowd(clicks=10, **crowd_size):
-    start = time.perf_counter()
-    with started_app(subprocess.DEVNULL) as app:
-        httpx.get(app.url, timeout=60).raise_for_status()
-        print(f"python app.py to serving: {time.perf_counter() - start:.1f} s")
-        resident_memory(app)
-        click_to_paint(app, clicks)
-        a_class(app)
-        crowd(app, **crowd_size)
-        beside_a_hog(app)
+def one_visitor(app):
+    resident_memory(app)
+    click_to_paint(app)
+
+
+SERVED = {"page": one_visitor, "class": a_class, "crowd": crowd, "hog": beside_a_hog}
+
+
+def main(parts):
+    if served := [SERVED[part] for part in parts if part != "batch"]:
+        start = time.perf_counter()
+        with started_app(subprocess.DEVNULL) as app:
+            httpx.get(app.url, timeout=60).raise_for_status()
+            print(f"python app.py to serving: {time.perf_counter() - start:.1f} s")
+            for measure in served:
+                measure(app)
+    if "batch" in parts:
+        batch_memory()
 
 
 if __name__ == "__main__":
-    page_and_crowd()
-    batch_memory()
+    main(sys.argv[1:] or [*SERVED, "batch"])
