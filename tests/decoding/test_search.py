@@ -138,6 +138,12 @@ def test_a_stop_that_falls_outside_the_beam_does_not_end_the_search():
     assert scripted_search(table, beam_size=1)[0] == [A, DOT, B, DOT]
 
 
+@pytest.mark.parametrize(("min_length", "sentences"), [(2, 1), (3, 2), (4, 2)])
+def test_a_summary_may_stop_as_soon_as_it_has_min_length(min_length, sentences):
+    table = {START: {A: 1}, A: {DOT: 1}, DOT: {STOP: 0.9, A: 0.1}}
+    assert scripted_search(table, 1, min_length, max_length=9)[0] == [A, DOT] * sentences
+
+
 def test_a_word_is_found_behind_any_number_of_banned_ones(monkeypatch):
     monkeypatch.setattr("pgn.decoding.decisions.CANDIDATES", 1)
     table = {START: {UNK: 0.5, START: 0.3, A: 0.2}, A: {DOT: 1}, DOT: {STOP: 1}}
@@ -160,6 +166,13 @@ def test_a_prefix_is_kept_as_written_and_the_rest_follows_from_it(tiny):
     assert [token.origin for token in trace.tokens[::2]][:2] == ["copied", "unreachable"]
     by_ids = tiny.summarize(NAMES, prefix=[token.id for token in trace.tokens[:3]])
     assert [token.id for token in by_ids.tokens] == [token.id for token in trace.tokens]
+
+
+def test_a_span_keeps_its_own_spelling_wherever_attention_is(tiny):
+    text = "Zorvik met a CAT. The cat sat. Quill saw one Cat."
+    source = tiny.explain(text, "a").source
+    for span, written in [(source[:5], "Zorvik met a CAT."), (source[-5:], "Quill saw one Cat.")]:
+        assert tiny.explain(text, [token.id for token in span]).summary == written
 
 
 def test_hidden_text_gets_no_attention_and_cannot_be_copied(tiny):

@@ -61,6 +61,12 @@ def test_max_length_bounds_the_total(bundled, limit):
     assert 0 < len(trace.tokens) <= limit
 
 
+def test_the_first_section_has_its_say_however_little_it_shares_with_the_rest(tiny):
+    text = "A cat sat on the mat. " * 5 + "Zorvik met Quill in Vexmoor. " * 30
+    trace = tiny.summarize(text, read="whole", sentences=1)
+    assert [section.source[0] for section in trace.sections] == [0]
+
+
 def test_a_text_of_one_section_reads_the_same_either_way(bundled):
     text = example("sport")
     assert_same_trace(bundled.summarize(text), bundled.summarize(text, read="whole"))

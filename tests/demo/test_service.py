@@ -52,6 +52,11 @@ def test_a_bad_variable_gets_its_reason(monkeypatch, variable, value, cause):
         Service(read_settings("cpu"))
 
 
+def test_a_reference_past_its_limit_is_refused(small):
+    with pytest.raises(pgn.InputError, match="5,000 characters"):
+        Service(Settings("cpu", (small,))).compare(TEXT, "It sank. " * 600, False, False)
+
+
 def test_an_error_does_not_show_a_checkpoints_path(tmp_path):
     folder = write_tiny_checkpoint(tmp_path / "plain", pointer=False)
     with pytest.raises(pgn.InputError, match=r"^plain has no gate"):
@@ -128,7 +133,8 @@ def test_the_pace_is_scaled_from_another_model_until_it_is_measured(small, large
     assert pace.seconds(slow, offered) is None
     for seconds in (3.0, 0.2):  # a cold start, then a warm run
         pace.record(Task("small", TEXT), trace, seconds)
-    pace.record(Task("small", TEXT, {"beam_size": 1}), trace, 0.01)
+    for unusual in (Task("small", TEXT, {"beam_size": 1}), Task("small", TEXT, {}, "A cat.")) * 2:
+        pace.record(unusual, trace, 0.01)
     assert (pace.seconds(quick, offered), pace.seconds(slow, offered)) == (0.2, 10.0)
     pace.record(Task("large", TEXT), trace, 7.0)
     assert pace.seconds(slow, offered) == 7.0

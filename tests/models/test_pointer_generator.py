@@ -4,6 +4,8 @@ import torch
 
 from pgn.models.extensions import (
     ExtendedPointerGenerator,
+    SourceFeatures,
+    continuation_bias,
     longest_matches,
     match_lengths,
     vocabulary_loss,
@@ -178,6 +180,20 @@ def test_matches_grow_along_a_copied_span_and_skip_hidden_words():
     lengths = match_lengths(source, visible, written, torch.zeros_like(source))
     assert lengths[0].tolist() == [[1, 0, 0, 0, 0], [0, 2, 0, 1, 0], [0, 0, 0, 0, 0]]
     assert longest_matches(lengths)[0, 1:].tolist() == [[0, 1, 0, 0, 0], [0, 0, 0, 0, 0]]
+
+
+def test_the_continuation_bias_goes_to_the_word_after_a_match():
+    worth, matches = torch.tensor([[[0.0, 10, 20, 30, 40]]]), torch.tensor([[[0, 2, 0, 1, 0]]])
+    assert continuation_bias(worth, matches).tolist() == [[[0, 0, 20, 0, 10]]]
+
+
+@torch.no_grad()
+def test_a_words_features_are_its_sentence_its_count_and_its_count_so_far():
+    features = SourceFeatures(1)
+    for table, unit in [(features.sentences, 100), (features.counts, 10), (features.earlier, 1)]:
+        table.weight[:, 0] = unit * torch.arange(table.num_embeddings)
+    source = batch_sources([Source([5, 6, 5, 5], [0, 0, 1, 2])], CPU)
+    assert features(source).flatten().tolist() == [30, 10, 131, 232]
 
 
 def test_the_vocabulary_loss_skips_unknown_words_and_leaves_the_gate_alone():

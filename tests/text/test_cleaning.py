@@ -99,6 +99,7 @@ def test_wrapping_is_undone_at_any_width(name, width):
         ARTICLE.replace("\n\n", "\n"),
         MARKUP,
         "Flood hits town\nThe river rose overnight.\n- roads closed\n- schools shut",
+        "The results were close.\n> 40% voted against.\nThe rest stayed at home.",
         "Buy these:\neggs\nmilk\nbread",
         "👨‍👩‍👧 می‌خواهم 你好，世界！",
         "AT&T and R&D.  Two spaces stay.",

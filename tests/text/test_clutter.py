@@ -194,6 +194,7 @@ def test_what_stands_above_the_first_sentence(front):
         "Subscribers to the warning service got an email at 4 a.m.",
         "Watch officers saw the wall give way.",
         "It happened on June 3.",
+        "On Monday:",
         "The shelters are:\nHarlow High School\nSt. Anne's Church",
         "- boil all water\n- keep off the bridge",
     ],
