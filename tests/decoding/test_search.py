@@ -114,8 +114,9 @@ class Scripted:
 A, B, C, DOT = range(4, 8)
 
 
-def scripted_search(table, beam_size=2, min_length=0, max_length=5):
-    constraints = Constraints(ExtendedVocabulary(Vocabulary("abc."), []), min_length, max_length)
+def scripted_search(table, beam_size=2, min_length=0, max_length=5, **rules):
+    vocabulary = ExtendedVocabulary(Vocabulary("abc."), [])
+    constraints = Constraints(vocabulary, min_length, max_length, **rules)
     model, source = Scripted(table, 8), Source([A], [0])
     found = beam_search(model, [source], [constraints], Options(beam_size=beam_size), CPU)[0][0]
     return [decision.word for decision in found], math.prod(d.p_vocab[d.word] for d in found)
@@ -158,6 +159,18 @@ def test_blocking_bans_only_the_word_that_would_repeat_a_trigram():
 def test_a_sentence_that_will_not_end_is_cut_where_a_full_stop_fits_best():
     table = {START: {A: 1}, A: {B: 1}, B: {C: 0.99, DOT: 0.01}, C: {A: 1}}
     assert scripted_search(table, beam_size=1)[0] == [A, B, DOT]
+
+
+def test_a_summary_is_not_cut_where_the_full_stop_would_repeat_a_trigram():
+    table = {START: {A: 1}, A: {B: 0.99, DOT: 0.01}, B: {DOT: 0.9, C: 0.1}, DOT: {A: 1}, C: {C: 1}}
+    words, _ = scripted_search(table, 1, min_length=5, max_length=6, block_repeats=True)
+    assert words == [A, B, DOT, A, DOT]
+
+
+def test_min_length_shrinks_to_a_third_of_a_short_article(tiny):
+    text = "The big cat met a dog. Zorvik ran to the park."
+    third, more = (tiny.summarize(text, min_length=n, keep_search=True) for n in (4, 13))
+    assert (more.summary, more.search) == (third.summary, third.search)
 
 
 def test_a_prefix_is_kept_as_written_and_the_rest_follows_from_it(tiny):

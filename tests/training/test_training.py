@@ -9,6 +9,7 @@ import torch
 import pgn
 from pgn.checkpoints.store import load_checkpoint
 from pgn.io.outputs import locked
+from pgn.runtime.distributed import DistributedContext
 from pgn.text.vocabulary import PAD, START, STOP
 from pgn.training import loop, text
 from pgn.training.data.batches import batch_order, make_batch
@@ -217,6 +218,17 @@ def test_two_processes_learn_what_one_does_from_the_same_batches(data, tmp_path)
     torch.testing.assert_close(
         together.model.state_dict(), alone.model.state_dict(), atol=2e-3, rtol=2e-3
     )
+
+
+def test_each_process_takes_its_own_share_of_a_batch(data):
+    corpus = prepared(data / "validation.jsonl")
+
+    def first_batch(batch_size, *place):
+        recipe = PRESETS["pgn"].updated(SMALL | {"batch_size": batch_size})
+        world = DistributedContext(CPU, *place)
+        return next(text.TextTask(recipe, None, world, None, None, corpus, corpus).batches())
+
+    assert sorted(first_batch(3, 0, 2) + first_batch(3, 1, 2)) == sorted(first_batch(6))
 
 
 def test_unusable_rows_are_skipped_and_counted(tmp_path):
