@@ -252,6 +252,13 @@ def test_an_epoch_draws_each_row_as_often_as_its_publisher_says(tmp_path):
     assert sorted(next(order) + next(order)) == [0, 1, 2, 2, 3, 3]
 
 
+def test_each_epoch_is_shuffled_anew(data):
+    order = batch_order(prepared(data / "validation.jsonl"), 20, {}, 0)
+    first, second = next(order), next(order)
+    assert first != second
+    assert sorted(first) == sorted(second)
+
+
 def test_lead_only_draws_the_rows_whose_summary_opens_with_the_lead(tmp_path):
     article = f"The river flooded Harlow overnight. {'It did. ' * 20}Four people were hurt."
     summaries = ["Four people were hurt\nRiver flooded Harlow", "River flooded Harlow homes"]
