@@ -262,6 +262,7 @@ def test_the_real_t5_copies_a_name_and_hiding_it_changes_the_word():
     assert "▁" not in trace.summary
     assert sum(token.origin == "copied" for token in trace.tokens) > len(trace.tokens) / 2
 
+    trace = model.explain(text, "The bridge was designed by engineer Oriveth Kasprelle.")
     step, name = next(
         (step, token)
         for step, token in enumerate(trace.tokens)
