@@ -24,7 +24,7 @@ def test_the_report_draws_its_figures_offline_and_opens_their_extremes(browser, 
     figures = entry["measures"]["copy_rate"]
     with visit(browser, "file:", viewport={"width": 500, "height": 500}) as page:
         page.goto(report.as_uri(), timeout=120_000)
-        expect(page.locator(".copy_rate .barlayer")).to_be_attached()
+        expect(page.locator(".chart .barlayer")).to_have_count(len(entry["measures"]))
         drawn = page.locator(".copy_rate .chart").evaluate("node => node.data[0].y")
         assert drawn == [each["value"] for each in figures["bins"].values()]
         assert page.evaluate("document.documentElement.scrollWidth") <= 500

@@ -37,7 +37,7 @@ export function barChart(plot, models) {
     "aria-label": label,
     style: `height: ${HEIGHT}px`,
   });
-  whenSeen(node, () => {
+  const draw = () => {
     const style = getComputedStyle(node);
     const [color, gridcolor] = ["muted", "line"].map((name) =>
       style.getPropertyValue(`--pgn-${name}`).trim(),
@@ -60,6 +60,7 @@ export function barChart(plot, models) {
       },
     };
     Plotly.react(node, series, layout, { displayModeBar: false });
-  });
+  };
+  whenSeen(node, draw, "10000px"); // all at once, so that a printed report has every plot
   return node;
 }

@@ -84,15 +84,19 @@ export async function copy(text, control) {
   setTimeout(() => fill(control, control.dataset.label), 1500);
 }
 
-/** Call `draw` when a node is in view and its width or the theme is new. Returns what ends that. */
-export function whenSeen(node, draw) {
+/**
+ * Call `draw` when a node is in view and its width or the theme is new. Returns what ends that.
+ * `rootMargin` is how far beyond the window still counts as in view.
+ */
+export function whenSeen(node, draw, rootMargin = "0px") {
   let isInView = false;
   const drawLook = whenChanged(() => draw());
   const look = () => isInView && drawLook(node.clientWidth, document.body.className);
-  const seen = new IntersectionObserver((entries) => {
+  const notice = (entries) => {
     isInView = entries.at(-1).isIntersecting;
     look();
-  });
+  };
+  const seen = new IntersectionObserver(notice, { rootMargin });
   const [size, theme] = [new ResizeObserver(look), new MutationObserver(look)];
   seen.observe(node);
   size.observe(node);
