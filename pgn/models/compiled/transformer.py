@@ -123,4 +123,5 @@ def _norm(norm: Any, x: Value) -> Value:
         return x
     if isinstance(norm, nn.LayerNorm):
         return x.graph.LayerNormalization(x, norm.weight, norm.bias, epsilon=norm.eps)
-    return x.graph.RMSNormalization(x, norm.weight, epsilon=norm.variance_epsilon)
+    # ONNX Runtime's name for RMSNorm
+    return x.graph.SimplifiedLayerNormalization(x, norm.weight, epsilon=norm.variance_epsilon)
