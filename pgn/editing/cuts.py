@@ -46,12 +46,14 @@ _LEANS_ON_NEXT = frozenset(
     shortly soon just only even long immediately right named look looks looked looking sought a the
     come comes came coming is was are were be been not nothing all anything to of for from by until
     till since before after through between and or last next this that every each on at than as
-    said says between both up out off partly largely mainly""".split()
+    said says between both up out off partly largely mainly released published issued filed posted
+    aired""".split()
 )
 _CONDITIONS = frozenset("if unless until whether not n't no never only between both".split())
 _DAY_WORDS = WEEKDAYS | {"today", "yesterday", "tonight"}
 _TIMES_OF_DAY = frozenset("morning afternoon evening night".split())
 _SHORTEST_HEAD = 8
+_LONGEST_ITEM = 5  # of a list
 _LONGEST_DATELINE = 16
 
 
@@ -190,7 +192,8 @@ def _tails(sentence: Sentence) -> Iterator[Edit]:
     for start in range(_SHORTEST_HEAD, stop - 3):
         key, opener = sentence.keys[start], sentence.keys[start + 1]
         if key == ",":
-            is_tail = opener in _TAIL_OPENERS or opener.endswith("ing")
+            ends_list = opener == "and" and "," in sentence.keys[start - _LONGEST_ITEM : start]
+            is_tail = (opener in _TAIL_OPENERS or opener.endswith("ing")) and not ends_list
         elif key in (DASH, ";"):
             is_tail = sentence.keys.count(key) == 1
         else:

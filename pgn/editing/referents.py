@@ -1,7 +1,7 @@
 """Whether a sentence makes sense after a given summary, and the names that it needs to."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from pgn.editing.cuts import body_start
 from pgn.editing.sentence import TITLES, Edit, Sentence
@@ -9,6 +9,7 @@ from pgn.text.tokenizer import QUOTE
 
 _SPEECH = frozenset("said says told added".split())
 _PERSONAL = frozenset({"he", "she"})
+_WOMENS = frozenset({"mrs", "ms", "miss"})
 _POINTS_BACK = frozenset(
     """he she it they his her its their this these that those both such other others another
     neither there then among each some one""".split()
@@ -18,7 +19,8 @@ _FIRST_PERSON = frozenset("i we my our me you your".split())
 # "The move", "the pair": these stand for something that was put in other words.
 _STAND_INS = frozenset(
     """move pair two duo trio couple latter former same decision incident comments remarks
-    announcement news claims figures findings results statement report study survey other""".split()
+    announcement news claims figures findings results statement report study survey other
+    images pictures photos footage video firm company""".split()
 )
 _MOST_RETOLD = 0.4
 _LONGEST_NAME = 5
@@ -50,6 +52,8 @@ class Referents:
                         people.add(name[-1])
                 elif self._full_names.setdefault(name[-1], name)[-2] != name[-2]:
                     shared.add(name[-1])  # a family's name tells nobody apart
+        pairs = {pair for sentence in sentences for pair in pairwise(sentence.keys)}
+        shared |= {name for title, name in pairs if title in _WOMENS and ("mr", name) in pairs}
         self._known = self._first_use.keys() - _STAND_INS
         self._surnames = people
         self._full_names = {
@@ -67,13 +71,17 @@ class Referents:
         if any(self._short_forms.get(k, number) < number for k in sentence.keys if k not in said):
             return None
         edits = list(self._introductions(number, said))
+        speaker = _nameless_speaker(sentence)
         if last == number - 1 and self._follows_on(number):
+            if speaker in _PERSONAL and not self._has_someone(last):
+                return None
             return edits
         start = body_start(sentence)
         if sentence.key(start) in _PERSONAL and (surname := self._antecedent(number)):
             name = (surname,) if surname in said else self._full_names[surname]
             return [Edit("pronoun", start, start + 1, name), *edits]
-        return None if self._leans_back(number, start, said) else edits
+        is_unknown = speaker in _STAND_INS and speaker not in said
+        return None if is_unknown or self._leans_back(number, start, said) else edits
 
     def leans_back(self, number: int) -> bool:
         """Whether the sentence points at something before it, whatever has been said."""
@@ -82,6 +90,10 @@ class Referents:
 
     def _follows_on(self, number: int) -> bool:
         return self._sentences[number].number == self._sentences[number - 1].number + 1
+
+    def _has_someone(self, number: int) -> bool:
+        keys = self._sentences[number].keys
+        return bool(self._people(number)) or not (_SPEECH | _PRONOUNS).isdisjoint(keys)
 
     def _introductions(self, number: int, said: Collection[str]) -> Iterator[Edit]:
         sentence, met = self._sentences[number], set()
@@ -121,7 +133,7 @@ class Referents:
     def _leans_back(self, number: int, start: int, said: Collection[str]) -> bool:
         sentence = self._sentences[number]
         first, second = sentence.key(start), sentence.key(start + 1)
-        if first in _POINTS_BACK or _has_nameless_speaker(sentence):
+        if first in _POINTS_BACK or _nameless_speaker(sentence) in _PERSONAL:
             return True
         if first == "the" and second not in said and not sentence.is_name[start + 1]:
             return second in _STAND_INS or self._first_use.get(second, number) < number
@@ -130,15 +142,14 @@ class Referents:
         return not has_name and any(sentence.keys[index] in _PRONOUNS for index in subject)
 
 
-def _has_nameless_speaker(sentence: Sentence) -> bool:
-    """A "she says" with no name before it."""
-    return any(
-        key in _PERSONAL
-        and sentence.key(index + 1) in _SPEECH
-        and not sentence.is_quoted(index)
-        and not any(sentence.is_name[:index])
-        for index, key in enumerate(sentence.keys)
-    )
+def _nameless_speaker(sentence: Sentence) -> str:
+    """The "she" of "she says", or the "firm" of "the firm says". Empty if there is none."""
+    for index, key in enumerate(sentence.keys):
+        if sentence.key(index + 1) in _SPEECH and not sentence.is_quoted(index):
+            is_pronoun = key in _PERSONAL and not any(sentence.is_name[:index])
+            if is_pronoun or sentence.key(index - 1) == "the":
+                return key
+    return ""
 
 
 def is_someones_words(sentence: Sentence) -> bool:

@@ -1,6 +1,7 @@
 """The rewordings that writers of highlights make: the present tense, and shorter words."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from pgn.editing.cuts import day_phrase
 from pgn.editing.sentence import MONTHS, Edit, Sentence
@@ -53,6 +54,7 @@ _STRETCHES = frozenset("since years decades months far".split())
 _PHRASES = _PLAIN_WORDS | _BEFORE_NUMBERS
 _PHRASE_OPENERS = frozenset(phrase[0] for phrase in _PHRASES)
 _CLAUSE_OPENERS = frozenset("he she it they there".split())
+_SUBORDINATORS = frozenset("as when after before while".split())
 _LONGEST_OBJECT = 8
 
 
@@ -96,17 +98,33 @@ def _present_tenses(sentence: Sentence, index: int) -> Iterator[Edit]:
         yield Edit("past", index - 1, stop, (key,))
     if not verb or sentence.is_name[index] or (before in _AUXILIARIES and not is_perfect):
         return
-    if _is_dated(sentence, index) or _has_twin(sentence, index):
+    if _is_dated(sentence, index) or _has_twin(sentence, index) or _is_background(sentence, index):
         return
     kind = "speech" if verb in REPORTING.values() else "event"
-    forms = {"has": [third_person(verb)], "have": [verb]}.get(before, [third_person(verb), verb])
     day = _day_after(sentence, stop)
     if not (day or is_perfect or kind == "speech"):
         return
     # The day has to go, or "wins on Monday" would be a forecast.
     kept = sentence.keys[stop : day.start] if day else ()
-    for form in forms:
+    for form in _agreeing_forms(verb, sentence, index):
         yield Edit(kind, index - is_perfect, day.stop if day else stop, (form, *kept))
+
+
+def _agreeing_forms(verb: str, sentence: Sentence, index: int) -> list[str]:
+    """Those that may suit its subject. Only a parser could tell "Ed Balls" from "the Tories"."""
+    before = index - 1
+    if sentence.key(before) == "," and "," in sentence.keys[:before]:
+        before = max(i for i in range(before) if sentence.keys[i] == ",") - 1  # past an aside
+        if before >= 0 and not sentence.is_name[before]:
+            return [third_person(verb), verb]
+    subject = sentence.key(before)
+    if subject in ("has", "he", "she", "it"):
+        return [third_person(verb)]
+    if subject in ("have", "they"):
+        return [verb]
+    if before >= 0 and sentence.is_name[before] and subject.endswith("s"):
+        return []
+    return [third_person(verb), verb]
 
 
 def _stands_alone(sentence: Sentence, index: int) -> bool:
@@ -129,6 +147,13 @@ def _is_dated(sentence: Sentence, index: int) -> bool:
     is_perfect = sentence.key(index - 1) in ("has", "have")
     is_stretch = is_perfect and not _STRETCHES.isdisjoint(sentence.keys[index:])
     return has_year or is_stretch or "last" in near or not _OTHER_TIMES.isdisjoint(near)
+
+
+def _is_background(sentence: Sentence, index: int) -> bool:
+    """In a clause such as "as Vole warned", or after words that set the sentence in the past."""
+    clause = list(takewhile(lambda key: key != ",", reversed(sentence.keys[:index])))
+    dating = sentence.keys if sentence.keys[index] == "told" else sentence.keys[:index]
+    return not (_SUBORDINATORS.isdisjoint(clause) and {"last", "earlier"}.isdisjoint(dating))
 
 
 def _has_twin(sentence: Sentence, index: int) -> bool:

@@ -64,6 +64,13 @@ def test_an_editors_edit_is_offered(before, after):
         ("The mill may well have been closed by the floods.", "been"),
         ("The owner is thought to have said it was over.", "said"),
         ("The owner has resigned and been replaced.", "has"),
+        ("The Tories said they were glad.", "said"),
+        ("Ed Balls, once an adviser, said there was no plan.", "said"),
+        ("Fewer people work, according to data released on Friday.", "friday"),
+        ("Vole told a crowd of weavers in Oslo about the plan last year.", "told"),
+        ("Earlier this month, the owner of the old mill said it was over.", "said"),
+        ("He was speaking as the owner of the mill warned of cuts.", "warned"),
+        ("The town will be hit this week by rain, strong storms, and very cold winds.", "winds"),
         ("They must improve if they are to win the cup.", "are"),
     ],
 )
@@ -118,11 +125,30 @@ def test_a_sentence_that_would_dangle_is_refused():
 
 def test_a_nameless_speaker_is_refused_wherever_it_stands():
     story = sentences(
-        "The mill will close in May. Its owner is Ann Vole."
+        "The mill will close in May. Ann Vole said that she was sorry."
         " Orders fell by a third over the winter, she says, and never came back."
     )
     assert Referents(story).naming(2, 0, {*story[0].keys}) is None
     assert Referents(story).naming(2, 1, {*story[1].keys}) == []
+
+
+@pytest.mark.parametrize("speaker", ["she", "the firm"])
+def test_a_speaker_whom_the_summary_has_not_met_is_refused(speaker):
+    story = sentences(
+        f"The mill will close in May. Orders fell. Wages are also lower now, {speaker} said."
+    )
+    last = 1 if speaker == "she" else 0
+    assert Referents(story).naming(2, last, {*story[0].keys}) is None
+
+
+@pytest.mark.parametrize(("subject", "form"), [("She", "says"), ("They", "say")])
+def test_a_present_tense_agrees_with_a_pronoun(subject, form):
+    assert versions(f"{subject} said it was over.") == [keys(f"{subject} {form} it was over.")]
+
+
+def test_a_title_that_tells_a_couple_apart_is_kept():
+    story = sentences("Ann Vole will run the mill. Mrs Vole said it was fine. Mr Vole will retire.")
+    assert Referents(story).naming(2, 1, {"vole"}) == []
 
 
 def test_a_short_form_is_refused_until_it_is_explained():
