@@ -53,6 +53,7 @@ def report_hovers(page, name):
 
 
 def hover_timings():
+    expect.set_options(timeout=60_000)
     with (
         running_app() as url,
         sync_playwright() as playwright,
@@ -63,7 +64,7 @@ def hover_timings():
         def fresh_page():
             page = browser.new_page(viewport={"width": 1440, "height": 900})
             page.goto(url)
-            expect(step(page, 0)).to_be_visible(timeout=30_000)
+            expect(step(page, 0)).to_be_visible()
             return page
 
         for panel in ("article", "network", "search"):
@@ -74,7 +75,7 @@ def hover_timings():
             trace = large_trace(Path(folder) / str(steps), source_length, steps)
             with fresh_page() as page:
                 upload(page, "trace.json", trace.to_json().encode())
-                expect(step(page, steps - 1)).to_be_visible(timeout=30_000)
+                expect(step(page, steps - 1)).to_be_visible()
                 report_hovers(page, f"{source_length} by {steps}")
 
 

@@ -77,6 +77,7 @@ def gate(run: Run) -> Showing:
         ]
         if step is not None and generated:
             facts = {"step": step, "name": trace.tokens[step].text, "generated": max(generated)[-1]}
+            facts["isLengthened"] = bool(lengths)
             return Showing(Scene(trace, step), Scene(trace, step), facts)
     return Showing(Scene(tried[0]))
 
@@ -95,7 +96,8 @@ def repetition(run: Run) -> Showing:
         covered = run("pgn-coverage", **limits)
         if 2 * len(_repeats(covered)) <= len(repeats):
             # Well inside a repeated run, where all the words in view have been used.
-            step = next((s for s in returns if {s - 2, s - 1, s + 1} <= {*repeats}), returns[0])
+            inside = [s for s in returns if {s - 2, s - 1, s + 1} <= {*repeats}]
+            step = next((s for s in inside if plain.tokens[s].origin == "copied"), returns[0])
             counts = [len(repeats), len(_repeats(covered))]
             facts = {"step": step, "repeats": counts, "isLengthened": bool(lengths)}
             return Showing(Scene(plain, step), Scene(covered, _fresh_step(covered, step)), facts)

@@ -17,7 +17,7 @@ import {
 
 const HINT = "Point at a word in any row to see where that model looked.";
 const BARE =
-  "Each network runs bare, so that its own habits show. Summarize also blocks repeats, and keeps each sentence to one of the article’s (retell).";
+  "Each network writes unaided, so that its own habits show. The Summarize tab adds two safety rules: no repeats, and only safe edits of the article’s sentences (retell).";
 
 /** @param {{rows: object[], errors: string[]}} comparison See demo/service.py. */
 export function comparison({ rows, errors }) {

@@ -16,7 +16,7 @@ const KEYS = { ArrowDown: 1, PageDown: 1, ArrowUp: -1, PageUp: -1 };
 const GATE_IS_FIXED = "You have fixed the gate. Free it to go on with this stop.";
 
 const BARE =
-  "This is the bare network. Summarize adds two rules, which are off here: it blocks repeats, and keeps each sentence to one of the article’s (retell).";
+  "Here the network writes unaided. The Summarize tab adds two safety rules: no repeats, and only safe edits of the article’s sentences.";
 
 const request = () => ({ text: state.article, stop: state.stop });
 const lesson = () => outcome("lesson", request()).reply;

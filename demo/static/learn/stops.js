@@ -24,10 +24,11 @@ export const STOPS = [
   {
     title: "A fixed vocabulary cannot write a rare name",
     text: [
-      "A summarizer writes one word at a time. At each step its *attention* (the violet bars) picks out the part of the article that matters now.",
+      "A summarizer writes one *token*, a word or a mark, at a time. Read the diagram upwards: the *encoder* reads the article, the *decoder* reads the summary so far, and at the top is each candidate’s probability.",
+      "*Attention* (violet) picks out the part of the article that matters now, and passes it on as the *context*.",
       "This first model must then *generate* the word: choose it from its *vocabulary*, a fixed list of common words.",
     ],
-    part: "vocabulary",
+    part: null,
     before: ({ facts }) => [`The article has “${facts.name}”, which is not on that list.`],
     action: ({ name }) => `See it try “${name}”`,
     after: ({ facts, word }) => [
@@ -59,7 +60,7 @@ export const STOPS = [
   {
     title: "The gate mixes the two",
     text: [
-      "A *pointer-generator* has both paths. Before each word it works out one number from 0 to 1: the gate, *p_gen*.",
+      "A *pointer-generator* has both paths. Before each word it works out, from what it is looking at, a number from 0 to 1: the gate, *p_gen*.",
       "That share of the probability goes to generating from the vocabulary (orange). The rest goes to copying from the article (blue). The two are added up for each word.",
     ],
     part: "final",
@@ -70,7 +71,7 @@ export const STOPS = [
         word(name.text, facts.step),
         `, but attention is on it and the model sets p_gen to ${name.p_gen.toFixed(2)}, so it is copied. For `,
         word(other.text, facts.generated),
-        ` it sets ${other.p_gen.toFixed(2)}, and generates. Now drag the gate yourself, or:`,
+        ` it sets ${other.p_gen.toFixed(2)}, and generates.${facts.isLengthened ? " (We asked for a long summary, to find one.)" : ""} Now drag the gate yourself, or:`,
       ];
     },
     action: () => "Push the gate to 1",
@@ -80,7 +81,7 @@ export const STOPS = [
       const fate = trace.summary.includes(facts.name) ? "is still there" : "is gone";
       const cost = copied
         ? ""
-        : " This small model relies on copying, and loses its way without it.";
+        : " Unlike the first model, this one learned to rely on copying, and writes nonsense without it.";
       return [
         `With p_gen held at ${decimal(trace.options.force_p_gen)} for every word, it copies ${copied} of its ${trace.tokens.length} tokens, and “${facts.name}” ${fate}.${cost} Left free, it sets the gate afresh for each word.`,
       ];
@@ -95,14 +96,14 @@ export const STOPS = [
     ],
     part: "coverage",
     before: ({ facts, trace, word }) => [
-      "This model cannot see the grey row. At ",
+      "This is the last stop’s model, but trained without coverage: it cannot see the grey row. At ",
       word(trace.tokens[facts.step].text, facts.step),
       ` it is back on words that it has used. In all, ${facts.repeats[0]} tokens are repeats, struck through in red.`,
       facts.isLengthened ? " (Both models here are asked for a long summary.)" : "",
     ],
     action: () => "Give it coverage",
     after: ({ facts }) => [
-      `This model was trained with coverage. It leaves the grey words alone and moves on to fresh ones, so repeated tokens fall from ${facts.repeats[0]} to ${facts.repeats[1]}. No rule forbids them here.`,
+      `Its twin, trained with coverage, writes the summary afresh. It leaves the grey words alone and moves on to fresh ones, so repeated tokens fall from ${facts.repeats[0]} to ${facts.repeats[1]}. Nothing forbids a repeat: it has learned not to.`,
     ],
     lack: "the model without coverage repeats itself no more than the one with it",
   },
@@ -120,9 +121,9 @@ export const STOPS = [
     ],
     action: ({ wrong }) => `Make it copy “${wrong}” instead`,
     after: ({ facts, word }) => [
-      "We forced the mistake: ",
+      `Its attention is still on “${facts.right}”: we forced this slip, of a kind that summarizers do make. `,
       word(facts.wrong, facts.step),
-      ` is from the article too, and just as blue. The summary now says “${facts.summary}…”, where the article says “${facts.article}…”. Only checking it against the article shows that.`,
+      ` comes from the article too, so it is just as blue. The summary now says “${facts.summary}…”, where the article says “${facts.article}…”. Only checking it against the article shows that.`,
     ],
     lack: "its summary has no copied name or number that another could replace",
   },

@@ -88,7 +88,10 @@ export class Diagram {
       copies && this.valve("copy", "Copy", "1 − p_gen"),
       copies && generates
         ? this.gate(fixGate)
-        : lack("gate", `No gate: this model only ${copies ? "copies" : "generates"}.`),
+        : lack(
+            "gate",
+            `No gate to choose a path: this model only ${copies ? "copies" : "generates"}.`,
+          ),
       generates && this.valve("generate", "Generate", "p_gen"),
       this.part("final", "Final distribution", this.outcome, this.final.node),
     ];

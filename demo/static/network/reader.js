@@ -63,8 +63,8 @@ export class Reader {
     this.used.setAttribute("d", ticks(coverage));
     this.looks.setAttribute("d", ticks(attention));
     const elsewhere = [...attention.values()].reduce((sum, weight) => sum + weight, -inView);
-    const more = elsewhere < FAINT ? "" : `; ${decimal(elsewhere)} elsewhere`;
-    fill(this.extent, `${read.length.toLocaleString("en")} tokens${more}`);
+    const more = elsewhere < FAINT ? "" : `; attention elsewhere: ${decimal(elsewhere)}`;
+    fill(this.extent, `all ${read.length.toLocaleString("en")} tokens${more}`);
   }
 
   lay(start, end) {

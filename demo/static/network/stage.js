@@ -1,10 +1,33 @@
 // The summary over the diagram, and nothing else: for the lesson and for a projector.
 
+import { KINDS, kindOf } from "../shared/colors.js";
 import { button, card, element } from "../shared/dom.js";
 import { Reading } from "../shared/reading.js";
 import { Selection } from "../shared/selection.js";
-import { legend, markLegend, SummaryView } from "../shared/summary.js";
+import { markLegend, SummaryView } from "../shared/summary.js";
 import { Diagram } from "./diagram.js";
+
+const MEANINGS = {
+  copied: "from the article",
+  echoed: "generated, but the article has it at that place",
+  new: "generated: the model’s own",
+};
+
+/** A newcomer needs no key to a kind of word that is not there. */
+function keysFor({ tokens }, { marks, network }) {
+  const present = new Set(tokens.map(kindOf));
+  const kinds = Object.keys(KINDS).filter((kind) => present.has(kind));
+  return [
+    ...kinds.map((kind) => {
+      const sample = element(`span.token.${kind}`, {}, kind);
+      sample.style.backgroundColor = KINDS[kind].color;
+      return element("span", {}, sample, ` ${MEANINGS[kind]}`);
+    }),
+    element("span.token.oov", {}, network.generates ? "rare: not in the vocabulary" : "rare"),
+    present.has("unreachable") && element("span.token.unreachable", {}, "forced in"),
+    ...markLegend(marks ?? []),
+  ];
+}
 
 export class Stage {
   /**
@@ -36,13 +59,7 @@ export class Stage {
 
     const controls = this.selection.controls(() => this.step);
     controls.append(button(isProjected ? "Leave" : "Projector", () => project(!isProjected)));
-    const keys = element("div.legend", {}, ...legend("kind"), ...markLegend(view.marks ?? []));
-    // A newcomer needs no key to a kind of word that is not there.
-    for (const sample of keys.querySelectorAll(".token")) {
-      const isThere = this.summary.node.querySelector(`.${sample.classList[1]}`);
-      if (!isThere) sample.closest(".legend > *").remove();
-    }
-    if (!view.network.generates) keys.querySelector(".oov")?.replaceChildren("a rare word");
+    const keys = element("div.legend", {}, ...keysFor(reading, view));
     const title = `Summary by ${view.trace.model}`;
     const body = element("div.summary-body", {}, this.summary.node);
     this.node = element(
@@ -72,7 +89,7 @@ export class Stage {
     this.summary.reveal(step);
     this.diagram.show(step, this.part);
     this.summary.mark("selected", [step]);
-    this.stepNumber.textContent = `word ${step + 1} of ${selection.count}`;
+    this.stepNumber.textContent = `token ${step + 1} of ${selection.count}`;
     this.node.classList.toggle("playing", selection.isPlaying);
   }
 
