@@ -97,7 +97,7 @@ def repetition(run: Run) -> Showing:
         if 2 * len(_repeats(covered)) <= len(repeats):
             # Well inside a repeated run, where all the words in view have been used.
             inside = [s for s in returns if {s - 2, s - 1, s + 1} <= {*repeats}]
-            step = next((s for s in inside if plain.tokens[s].origin == "copied"), returns[0])
+            step = next((s for s in inside if _is_telling(plain.tokens[s])), returns[0])
             counts = [len(repeats), len(_repeats(covered))]
             facts = {"step": step, "repeats": counts, "isLengthened": bool(lengths)}
             return Showing(Scene(plain, step), Scene(covered, _fresh_step(covered, step)), facts)
@@ -162,6 +162,11 @@ def _copied_name(trace: Trace) -> int | None:
         if source is not None and _is_rare_name(trace, source) and (token.prob or 0) > 0.5:
             return step
     return None
+
+
+def _is_telling(token: SummaryToken) -> bool:
+    """Not a little word, which would be lost in the sentence that quotes it."""
+    return token.origin == "copied" and len(token.text) > 4
 
 
 def _repeats(trace: Trace) -> list[int]:

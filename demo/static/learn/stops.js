@@ -96,7 +96,7 @@ export const STOPS = [
     ],
     part: "coverage",
     before: ({ facts, trace, word }) => [
-      "This is the last stop’s model, but trained without coverage: it cannot see the grey row. At ",
+      "This is stop 3’s model trained without coverage: it cannot see the grey row. At ",
       word(trace.tokens[facts.step].text, facts.step),
       ` it is back on words that it has used. In all, ${facts.repeats[0]} tokens are repeats, struck through in red.`,
       facts.isLengthened ? " (Both models here are asked for a long summary.)" : "",
