@@ -14,7 +14,7 @@ from .controls import UNAIDED
 View = dict[str, Any]
 
 # By the figures in docs/results.md.
-_BADGES = {"pgn-coverage": "fast", "bart-pointer": "best"}
+_BADGES = {"pgn-coverage": "fast, reads best", "bart-pointer": "best ROUGE"}
 _TEACHING_MODELS = {"seq2seq", "pointer-net", "pgn"}
 _DERIVED_GATE = "This gate is derived from the model’s attention, not learned, and decides nothing."
 _TAUGHT_GATE = "This gate was taught to prefer copying, where the LSTM’s learned it unaided."

@@ -242,7 +242,7 @@ HEAD_PRESETS = {
         articles=192,
     ),
     "bart-pointer": HeadRecipe(
-        description="A pointer over BART-large: the best summaries here, and the slowest.",
+        description="A pointer over BART-large: the highest ROUGE here, and the slowest.",
         backbone="facebook/bart-large-cnn",
         relative_time=20,
         options=Options(min_length=40, max_length=140, block_repeats=True),

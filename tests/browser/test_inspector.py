@@ -182,7 +182,7 @@ def test_the_picker_describes_each_model_and_what_one_lacks_is_disabled(page):
         size = f"{megabytes:,} MB" if megabytes else "nothing to download"
         expect(choice).to_contain_text(config.description)
         expect(choice).to_contain_text(re.compile(rf"(About [\d.]+ s|Runs) on \w+.*{size}"))
-    expect(page.locator(".models .badge")).to_have_text(["fast", "best"])
+    expect(page.locator(".models .badge")).to_have_text(["fast, reads best", "best ROUGE"])
     teaching = page.locator(".models > div", has_text="For teaching").locator("b")
     expect(teaching).to_have_text(["pgn", "pointer-net", "seq2seq"])
     page.keyboard.press("Escape")
