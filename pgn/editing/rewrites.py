@@ -54,6 +54,8 @@ _STRETCHES = frozenset("since years decades months far".split())
 _PHRASES = _PLAIN_WORDS | _BEFORE_NUMBERS
 _PHRASE_OPENERS = frozenset(phrase[0] for phrase in _PHRASES)
 _CLAUSE_OPENERS = frozenset("he she it they there".split())
+# After one of these a name may be only part of the subject: "officials in Oslo said".
+_WIDER_SUBJECTS = frozenset("and in at of from for with on near across".split())
 _SUBORDINATORS = frozenset("as when after before while".split())
 _LONGEST_OBJECT = 8
 
@@ -122,8 +124,11 @@ def _agreeing_forms(verb: str, sentence: Sentence, index: int) -> list[str]:
         return [third_person(verb)]
     if subject in ("have", "they"):
         return [verb]
-    if before >= 0 and sentence.is_name[before] and subject.endswith("s"):
-        return []
+    if before >= 0 and sentence.is_name[before]:
+        if subject.endswith("s"):
+            return []
+        if subject != "police" and _WIDER_SUBJECTS.isdisjoint(sentence.keys[:before]):
+            return [third_person(verb)]
     return [third_person(verb), verb]
 
 

@@ -141,8 +141,10 @@ def test_a_speaker_whom_the_summary_has_not_met_is_refused(speaker):
     assert Referents(story).naming(2, last, {*story[0].keys}) is None
 
 
-@pytest.mark.parametrize(("subject", "form"), [("She", "says"), ("They", "say")])
-def test_a_present_tense_agrees_with_a_pronoun(subject, form):
+@pytest.mark.parametrize(
+    ("subject", "form"), [("She", "says"), ("They", "say"), ("Ann Vole", "says")]
+)
+def test_a_present_tense_agrees_with_a_plain_subject(subject, form):
     assert versions(f"{subject} said it was over.") == [keys(f"{subject} {form} it was over.")]
 
 
