@@ -26,20 +26,16 @@ def encoder(transformer: Transformer) -> Program:
     h, bias = _norm(stack.first_norm, g.input("embedded")), g.input("bias")
     for layer in stack.layers:
         assert isinstance(layer, Layer)
-        own = layer.attention
-        q, k, v = (
-            int8.linear(_before(layer, 0, h), own.q, own.k, own.v)
-            .reshape(1, -1, 3 * own.q.out_features)
-            .chunk(3)
-        )
+        own, size = layer.attention, layer.attention.heads * _size(layer.attention)
+        qkv = int8.linear(_before(layer, 0, h), own.q, own.k, own.v).reshape(1, -1, 3 * size)
         mixed = g.MultiHeadAttention(
-            q, k, v, None, None, bias, num_heads=own.heads, scale=own.scale
+            *qkv.chunk(3), None, None, bias, num_heads=own.heads, scale=own.scale
         )
-        h = _after(layer, 0, h + int8.linear(mixed.reshape(-1, own.q.out_features), own.o))
+        h = _after(layer, 0, h + int8.linear(mixed.reshape(-1, size), own.o))
         h = _finish(layer, h)
     h = _norm(stack.last_norm, h) * g.input("readable")  # hidden text must not sway the rounding
 
-    read = {}
+    read: dict[str, Value] = {}
     for number, (_, cross) in enumerate(transformer.decoder_layers()):
         keys, values = map(int8.Rounded.of, int8.linear(h, cross.k, cross.v).chunk(2))
         # The keys' mean adds the same to every score, which a softmax ignores.
