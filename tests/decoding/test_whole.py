@@ -3,8 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pgn
+from pgn.decoding.article import prepare_article
+from pgn.decoding.decisions import Decision
+from pgn.decoding.tracing import Passage
+from pgn.decoding.whole import choose_passages
+from pgn.options import Options
 from pgn.text.sections import split_sections
 from pgn.text.tokenizer import Token
+from pgn.text.vocabulary import Vocabulary
 from tests.support import assert_same_trace, example
 
 LONG = "\n\n".join(map(example, ["long-read", "sport", "news", "science"]))
@@ -61,10 +67,16 @@ def test_max_length_bounds_the_total(bundled, limit):
     assert 0 < len(trace.tokens) <= limit
 
 
-def test_the_first_section_has_its_say_however_little_it_shares_with_the_rest(tiny):
-    text = "A cat sat on the mat. " * 5 + "Zorvik met Quill in Vexmoor. " * 30
-    trace = tiny.summarize(text, read="whole", sentences=1)
-    assert [section.source[0] for section in trace.sections] == [0]
+def test_the_first_section_has_its_say_although_its_words_are_common():
+    vocabulary = Vocabulary(["a", "cat", "sat", ".", *map(str, range(200))])
+    options = Options(read="whole", sentences=1)
+    article = prepare_article("A cat sat. " * 2 + "Zorvik met Quill. " * 2, vocabulary, 8, options)
+    first, second = (
+        Passage(section, [Decision(article.ids[i], 0, {}, [], None) for i in section])
+        for section in article.sections
+    )
+    [chosen] = choose_passages(article, [first, second], options)
+    assert chosen.section == first.section
 
 
 def test_a_text_of_one_section_reads_the_same_either_way(bundled):
