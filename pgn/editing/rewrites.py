@@ -55,7 +55,7 @@ _PHRASES = _PLAIN_WORDS | _BEFORE_NUMBERS
 _PHRASE_OPENERS = frozenset(phrase[0] for phrase in _PHRASES)
 _CLAUSE_OPENERS = frozenset("he she it they there".split())
 # After one of these a name may be only part of the subject: "officials in Oslo said".
-_WIDER_SUBJECTS = frozenset("and in at of from for with on near across".split())
+_WIDER_SUBJECTS = frozenset("in at of from for with on near across".split())
 _SUBORDINATORS = frozenset("as when after before while".split())
 _LONGEST_OBJECT = 8
 
@@ -125,7 +125,7 @@ def _agreeing_forms(verb: str, sentence: Sentence, index: int) -> list[str]:
     if subject in ("have", "they"):
         return [verb]
     if before >= 0 and sentence.is_name[before]:
-        if subject.endswith("s"):
+        if subject.endswith("s") or "and" in sentence.keys[:before]:
             return []
         if subject != "police" and _WIDER_SUBJECTS.isdisjoint(sentence.keys[:before]):
             return [third_person(verb)]

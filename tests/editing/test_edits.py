@@ -71,6 +71,7 @@ def test_an_editors_edit_is_offered(before, after):
         ("Earlier this month, the owner of the old mill said it was over.", "said"),
         ("He was speaking as the owner of the mill warned of cuts.", "warned"),
         ("The town will be hit this week by rain, strong storms, and very cold winds.", "winds"),
+        ("Mill owner and weaver Ann Vole said it was over.", "said"),
         ("They must improve if they are to win the cup.", "are"),
     ],
 )
