@@ -60,7 +60,8 @@ def test_requirements_need_no_other_file():
 def test_make_refuses_a_wrong_python_and_replaces_an_environment_that_one_made(tmp_path):
     def make(*arguments):
         command = ["make", "-f", ROOT / "Makefile", *arguments, "run"]
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        alone = subprocess_environment(MAKEFLAGS="")  # of the make that runs the tests
+        done = subprocess.run(command, cwd=tmp_path, env=alone, capture_output=True, text=True)
         return done.stdout + done.stderr
 
     def pretend(version):

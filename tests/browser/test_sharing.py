@@ -57,7 +57,7 @@ def test_a_link_shows_the_same_view_in_a_fresh_browser(page, browser, app_url):
         fresh.fill("#article textarea", "My own words")
         for bad, cause in [(link[:-9], "damaged"), (link + "A" * 20_000, "more than this page")]:
             fresh.goto(bad)
-            expect(fresh.locator(".error")).to_contain_text(cause)
+            expect(fresh.locator(".error", has_text=cause)).to_be_visible()
             expect(fresh.locator("#article textarea")).to_have_value("My own words")
         fresh.goto(link)
         expect(fresh.locator(".saved li span")).to_contain_text(["My own words"])
