@@ -72,15 +72,21 @@ def write_tiny_checkpoint(folder, **switches):
     return folder
 
 
-def assert_same_trace(one, other):
+# A replay runs one row where the search ran four, so a last digit may tip an 8-bit value.
+ONE_INT8_STEP = 0.01
+
+
+def assert_same_trace(one, other, vocabulary_error=1e-4):
     """Equal up to the rounding that differs between batch shapes."""
     assert one.summary == other.summary
     assert one.sections == other.sections
     for a, b in zip(one.tokens, other.tokens, strict=True):
         assert (a.id, a.text, a.start, a.origin) == (b.id, b.text, b.start, b.origin)
         assert a.attention == pytest.approx(b.attention, abs=2e-4)
-        for field in ("p_gen", "p_vocab", "p_copy", "prob", "copy_share"):
-            assert getattr(a, field) == pytest.approx(getattr(b, field), abs=1e-4), field
+        assert (a.p_gen, a.p_copy) == pytest.approx((b.p_gen, b.p_copy), abs=1e-4)
+        for field in ("p_vocab", "prob", "copy_share"):
+            expected = pytest.approx(getattr(b, field), abs=vocabulary_error)
+            assert getattr(a, field) == expected, field
 
 
 def run_cli(capsys, *arguments):

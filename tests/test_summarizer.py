@@ -13,7 +13,7 @@ from pgn.checkpoints.catalogue import bundled_models
 from pgn.checkpoints.config import read_config
 from pgn.text.limits import MAX_CHARACTERS
 from pgn.text.tokenizer import key_of
-from tests.support import FILES, MARKUP, assert_same_trace, example
+from tests.support import FILES, MARKUP, ONE_INT8_STEP, assert_same_trace, example
 
 EXAMPLES = ["invented-names", "news", "sport", "science", "long-read"]
 
@@ -40,7 +40,7 @@ def test_a_summary_is_prose_that_explain_reproduces_from_its_text(bundled, name)
     )
     assert trace.summary.rstrip('"').endswith(".")
     assert not any(artefact in trace.summary for artefact in ["[UNK]", " .", " ,", " 's"])
-    assert_same_trace(trace, bundled.explain(example(name), trace.summary))
+    assert_same_trace(trace, bundled.explain(example(name), trace.summary), ONE_INT8_STEP)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from pgn.options import Options
 from pgn.text.sections import split_sections
 from pgn.text.tokenizer import Token
 from pgn.text.vocabulary import Vocabulary
-from tests.support import assert_same_trace, example
+from tests.support import ONE_INT8_STEP, assert_same_trace, example
 
 LONG = "\n\n".join(map(example, ["long-read", "sport", "news", "science"]))
 
@@ -58,7 +58,8 @@ def test_each_step_attends_to_its_own_section(whole):
 
 
 def test_what_was_kept_is_still_what_the_model_computed(bundled, whole):
-    assert_same_trace(whole, bundled.explain(LONG, [t.id for t in whole.tokens], read="whole"))
+    replayed = bundled.explain(LONG, [t.id for t in whole.tokens], read="whole")
+    assert_same_trace(whole, replayed, ONE_INT8_STEP)
 
 
 @pytest.mark.parametrize("limit", [1, 12, 80])
