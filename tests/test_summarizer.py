@@ -32,6 +32,11 @@ def test_an_invented_name_is_copied_exactly_with_a_copy_share_of_one():
         assert trace.text[source.start : source.end] == token.text
 
 
+def test_the_opening_example_shows_a_new_word(bundled):
+    trace = bundled.summarize(example("invented-names"), read="best")
+    assert [token.text for token in trace.tokens if token.kind == "new"] == ["opens"]
+
+
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_a_summary_is_prose_that_explain_reproduces_from_its_text(bundled, name):
     trace = bundled.summarize(example(name))

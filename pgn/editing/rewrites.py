@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from pgn.editing.cuts import day_phrase
-from pgn.editing.sentence import MONTHS, Edit, Sentence
+from pgn.editing.sentence import MONTHS, TITLES, Edit, Sentence
 from pgn.editing.verbs import EVENTS, REPORTING, third_person
 
 _LISTENERS = [("cnn",), ("reporters",), ("reuters",), ("mailonline",), ("the", "bbc")]
@@ -56,6 +56,9 @@ _PHRASE_OPENERS = frozenset(phrase[0] for phrase in _PHRASES)
 _CLAUSE_OPENERS = frozenset("he she it they there".split())
 # After one of these a name may be only part of the subject: "officials in Oslo said".
 _WIDER_SUBJECTS = frozenset("in at of from for with on near across".split())
+_ONE_PERSON = TITLES | set(
+    "mayor president minister senator governor judge coach chairman secretary chancellor".split()
+)
 _SUBORDINATORS = frozenset("as when after before while".split())
 _LONGEST_OBJECT = 8
 
@@ -125,7 +128,8 @@ def _agreeing_forms(verb: str, sentence: Sentence, index: int) -> list[str]:
     if subject in ("have", "they"):
         return [verb]
     if before >= 0 and sentence.is_name[before]:
-        if subject.endswith("s") or "and" in sentence.keys[:before]:
+        has_title = not _ONE_PERSON.isdisjoint(sentence.keys[max(0, before - 2) : before])
+        if (subject.endswith("s") and not has_title) or "and" in sentence.keys[:before]:
             return []
         if subject != "police" and _WIDER_SUBJECTS.isdisjoint(sentence.keys[:before]):
             return [third_person(verb)]
