@@ -13,7 +13,6 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 import pgn
 from pgn.checkpoints.catalogue import locate
-from pgn.checkpoints.config import read_config
 from pgn.evaluation.statistics import gate_statistics
 from pgn.io.rows import read_rows
 from pgn.text.cleaning import clean
@@ -25,8 +24,9 @@ WORDS_IN, TOKENS_OUT = 250, 60
 
 def compare(name, articles):
     folder = locate(name)
-    ours, prefix = pgn.load(name, "cpu"), read_config(folder).model.task_prefix
+    ours = pgn.load(name, "cpu")
     theirs, tokenizer = (k.from_pretrained(folder) for k in (AutoModelForSeq2SeqLM, AutoTokenizer))
+    prefix = "summarize: " if theirs.config.model_type == "t5" else ""
     opening = 1 + (theirs.generation_config.forced_bos_token_id is not None)
     specials = {UNK: tokenizer.unk_token_id, STOP: tokenizer.eos_token_id}
 

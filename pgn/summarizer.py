@@ -162,7 +162,9 @@ class Summarizer:
     def _article(self, text: str, settings: Options) -> Article:
         config, reads_all = self._config, settings.read == "best"
         window = config.longest_source if reads_all else config.model.max_source_length
-        article = prepare_article(text, self._vocabulary, window, settings)
+        article = prepare_article(
+            text, self._vocabulary, window, settings, config.model.task_prefix
+        )
         notices = [*article.notices, *self._config.notices]
         return replace(article, notices=notices, instruction=settings.instruction)
 

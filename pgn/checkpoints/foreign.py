@@ -11,6 +11,7 @@ from pgn.text.limits import MAX_SUMMARY_TOKENS
 _FAMILIES = {"t5": "T5", "bart": "BART"}
 _MEGABYTES_IN_A_UNIT_OF_TIME = 50
 _MAX_LENGTH = 120  # where a model names none: transformers' 20 would cut every summary short
+_OPENING = ("decoder_start_token_id", "forced_bos_token_id")
 
 # Settings that change probabilities or draw at random, each with the value that switches it off.
 _NOT_APPLIED = {
@@ -62,6 +63,8 @@ def describe_foreign(folder: Path, stored: dict[str, Any]) -> dict[str, Any]:
     longest = settings.get("max_new_tokens", settings.get("max_length", _MAX_LENGTH + 1) - 1)
     longest = min(longest - has_bos - has_eos, MAX_SUMMARY_TOKENS)
     ngram = settings.get("no_repeat_ngram_size", 0)
+    # bart-large-cnn's config has a lone space for a prefix, which `generate` never adds.
+    prefix = settings.get("prefix", "summarize: " * is_t5).lstrip()
     window = (
         stored.get("n_positions", 512) if is_t5 else stored.get("max_position_embeddings", 1024)
     )
@@ -78,11 +81,11 @@ def describe_foreign(folder: Path, stored: dict[str, Any]) -> dict[str, Any]:
         },
         "model": {
             "backbone": {"name": str(folder), "megabytes": megabytes},
-            "task_prefix": settings.get("prefix", "summarize: " * is_t5),
+            "task_prefix": prefix,
             "max_source_length": window - (3 if is_t5 else 2),
             "generation": {
                 "length_penalty": settings.get("length_penalty", 1),
-                "forced_tokens": int(has_bos),
+                "opening": [settings[name] for name in _OPENING if name in settings],
                 "repeat_size": ngram or 3,
                 "not_applied": [
                     k for k, off in _NOT_APPLIED.items() if settings.get(k, off) != off

@@ -73,7 +73,9 @@ def _write(
     return write_words(text, tokens, vocabulary, passages)
 
 
-def prepare_article(raw: str, vocabulary: Vocabulary, window: int, options: Options) -> Article:
+def prepare_article(
+    raw: str, vocabulary: Vocabulary, window: int, options: Options, task_prefix: str = ""
+) -> Article:
     """`window` is the number of tokens that the model reads at a time."""
     text, changes = clean(check_text(raw))
     check_text(text)  # again: a ligature becomes two or three letters
@@ -89,8 +91,9 @@ def prepare_article(raw: str, vocabulary: Vocabulary, window: int, options: Opti
     prose = blank_out(text, clutter)
     skipped_words = [word for word in words if prose[word.start] == " "]
     words = [word for word in words if prose[word.start] != " "]
+    before = task_prefix if options.instruction is None else options.instruction
     # Apart, so that a model with subwords gets the pieces that the bare article would give.
-    tokens = vocabulary.split(prose.rstrip(), words)
+    tokens = vocabulary.split(prose.rstrip(), words, before)
     all_tokens, indices = _merged(tokens, _skipped_tokens(text, prose, skipped_words, vocabulary))
     reading = choose_reading(text, words, tokens, window, options)
     if reading.sentences is not None:

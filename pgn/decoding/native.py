@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from pgn.decoding.constraints import Choices, Constraints
 from pgn.models.config import Generation
-from pgn.text.vocabulary import PAD, START, STOP
+from pgn.text.vocabulary import PAD, SPECIALS, START, STOP
 
 
 @dataclass(frozen=True)
 class NativeConstraints(Constraints):
-    """It may stop anywhere, as a headline does, and may write [UNK]."""
+    """It may stop anywhere, as a headline does, and may write [UNK] or a control token."""
 
     generation: Generation = field(default_factory=Generation)
 
@@ -21,6 +21,7 @@ class NativeConstraints(Constraints):
     def banned(self, words: Sequence[int]) -> set[int]:
         banned, size = {PAD, START, STOP}, self.generation.repeat_size - 1
         if self.block_repeats:
+            words = [*(len(SPECIALS) + piece for piece in self.generation.opening), *words]
             last = words[len(words) - size :]
             banned.update(words[i] for i in range(size, len(words)) if words[i - size : i] == last)
         return banned
@@ -29,5 +30,5 @@ class NativeConstraints(Constraints):
         return STOP
 
     def score(self, log_prob: float, length: int) -> float:
-        length += self.generation.forced_tokens
+        length += len(self.generation.opening[1:])
         return float(log_prob / length**self.generation.length_penalty)

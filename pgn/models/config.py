@@ -68,7 +68,7 @@ class Generation(Frozen):
     """What a transformers generation config asks for, beyond our options."""
 
     length_penalty: float = Field(default=1.0, ge=-10, le=10)
-    forced_tokens: NonNegativeInt = 0  # BART's <s>, which counts in a summary's length
+    opening: tuple[NonNegativeInt, ...] = ()  # the start token and BART's <s>, in its own ids
     repeat_size: PositiveInt = 3  # of the n-grams that block_repeats forbids
     not_applied: tuple[str, ...] = ()
 

@@ -40,11 +40,15 @@ class Subwords(Vocabulary):
         self.keys = [*SPECIALS, *(piece or "" for piece in pieces)]
         self.ids = {key: word for word, key in enumerate(self.keys) if word not in self.controls}
         self.spellings = [*SPECIALS, *map(self._label, self.keys[len(SPECIALS) :])]
+        for word in self.controls:  # BART often opens with a second <s>, which writes nothing
+            self.keys[word] = ""
 
-    def split(self, text: str, words: Sequence[Token]) -> list[Token]:
+    def split(self, text: str, words: Sequence[Token], before: str = "") -> list[Token]:
         # Backbones were trained on single spaces and straight quotes.
         places = [i for run in regex.finditer(r"\S+\s?", text) for i in range(*run.span())]
         plain = regex.sub(r"\s", " ", "".join(text[i] for i in places)).translate(STRAIGHT_QUOTES)
+        if self._has_bytes and before[-1:].isspace():  # that space is part of the first piece
+            plain, places = f" {plain}", places[:1] + places
         starts = [word.start for word in words]
         tokens = []
         for key, start, end in self._pieces(plain):

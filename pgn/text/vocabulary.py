@@ -21,8 +21,8 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.keys)
 
-    def split(self, text: str, words: Sequence[Token]) -> list[Token]:
-        """The text as this vocabulary's tokens, given its words."""
+    def split(self, text: str, words: Sequence[Token], before: str = "") -> list[Token]:
+        """The text as this vocabulary's tokens, given its words and what is read `before` it."""
         return list(words)
 
     def plain(self, key: str) -> str:

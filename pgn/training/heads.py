@@ -59,7 +59,9 @@ def train_head(data: Path, out: Path, recipe: HeadRecipe, column: str, device: s
                 text = text_field(row if isinstance(row, dict) else {}, column)
                 if not text.islower():  # a backbone expects case, and is not itself without it
                     window = config.max_source_length
-                    article = prepare_article(text, model.vocabulary, window, recipe.options)
+                    article = prepare_article(
+                        text, model.vocabulary, window, recipe.options, model.task_prefix
+                    )
                     yield article.source(article.sections[0])
 
     def cached(split: Split, count: int) -> list[Path]:

@@ -59,7 +59,7 @@ def generate(folder, prefix, **settings):
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
     ids = tokenizer(prefix + TEXT, return_tensors="pt").input_ids
     # Unlike a trained model, one with random weights would write these.
-    silent = [tokenizer.pad_token_id, *range(len(tokenizer), model.config.vocab_size)]
+    silent = [*range(len(tokenizer), model.config.vocab_size)] or None
     written = model.generate(ids, suppress_tokens=silent, **settings)
     with torch.no_grad():
         probs = model(ids, decoder_input_ids=written).logits[0].softmax(-1)
@@ -68,7 +68,7 @@ def generate(folder, prefix, **settings):
     return [
         (UNK if word == tokenizer.unk_token_id else word + len(SPECIALS), probs[i - 1, word].item())
         for i, word in enumerate(words)
-        if i >= first and word not in (tokenizer.eos_token_id, tokenizer.pad_token_id)
+        if i >= first and word != tokenizer.eos_token_id
     ]
 
 
@@ -128,6 +128,35 @@ def test_a_head_counts_for_how_well_it_points_at_the_likely_word():
 def test_an_instruction_takes_the_place_of_the_task_prefix(t5, instruction):
     trace = pgn.summarize(TEXT, t5, device="cpu", instruction=instruction, max_length=8)
     assert_equal_to(trace, generate(t5, instruction, max_new_tokens=8))
+
+
+@pytest.mark.parametrize(
+    ("stored", "read"), [(" ", ""), ("Sum up: ", "Sum up: "), ("Sum:", "Sum:")]
+)
+def test_a_barts_prefix_and_article_are_split_as_one_text(tmp_path, stored, read):
+    bart = write_backbone(tmp_path, "bart")
+    edit(bart / "config.json", prefix=stored)
+    trace = pgn.summarize(TEXT, bart, device="cpu", max_length=8)
+    assert_equal_to(trace, generate(bart, read, max_new_tokens=9, forced_eos_token_id=None))
+    assert trace.source[0].start == 0 and trace.source[-1].end == len(TEXT)
+
+
+@pytest.mark.parametrize("precision", ["float32", "fast"])
+def test_a_control_token_is_a_step_of_the_trace_that_writes_nothing(tmp_path, precision):
+    bart = write_backbone(tmp_path, "bart")
+    edit(bart / "generation_config.json", no_repeat_ngram_size=3, max_length=7)
+    weights = load_file(bart / "model.safetensors")
+    weights["final_logits_bias"][0, 0] = 30  # <s>
+    save_file(weights, bart / "model.safetensors")
+    summarizer = pgn.load(bart, "cpu", precision=precision)
+    trace = summarizer.summarize(TEXT)
+    if precision == "float32":
+        assert_equal_to(trace, generate(bart, ""))
+    # With the forced one, a third would repeat a trigram.
+    assert [token.id == len(SPECIALS) for token in trace.tokens[:3]] == [True, True, False]
+    assert (trace.tokens[0].text, trace.tokens[0].candidates[0].text) == ("", "<s>")
+    assert "<s>" not in trace.summary
+    assert summarizer.explain(TEXT, [token.id for token in trace.tokens]).summary == trace.summary
 
 
 def test_options_that_a_model_cannot_follow_are_refused(t5, tiny):

@@ -63,11 +63,10 @@ class CompiledDerivedGate(CompiledBackbone):
         copied = q * (p_source / _by_word(q).clamp(min=TINY)).clamp(max=1.0)
         generated = _scatter_add(seen.p, known, g.Neg(copied)).clamp(min=0.0)
         p_gen = generated.sum().clamp(TINY, 1.0)
-        p_vocab = generated / p_gen * (~network.unspeakable).float()
         attention = copied + visible * TINY
         return {
             "p_gen": p_gen,
-            "p_vocab": _first(p_vocab, len(network.vocabulary)),
+            "p_vocab": _first(generated, len(network.vocabulary)) / p_gen,
             "attention": attention / attention.sum(),
         }
 

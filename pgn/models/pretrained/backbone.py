@@ -44,7 +44,6 @@ class BackboneNetwork(Network):
     """It speaks in our ids: the four special tokens, and then the backbone's own pieces."""
 
     backbone_ids: Tensor
-    unspeakable: Tensor
 
     def __init__(self, backbone: Pretrained, task_prefix: str) -> None:
         super().__init__()
@@ -62,10 +61,6 @@ class BackboneNetwork(Network):
         }
         ids = torch.tensor([*(specials[word] for word in sorted(specials)), *range(rows)])
         self.register_buffer("backbone_ids", ids, persistent=False)
-        unspeakable = torch.zeros(len(ids), dtype=torch.bool)
-        unspeakable[[PAD, START, *self.vocabulary.controls]] = True
-        unspeakable[len(self.vocabulary) :] = True  # T5's last rows stand for no piece
-        self.register_buffer("unspeakable", unspeakable, persistent=False)
 
         # Each of the backbone's rows must count once in a softmax.
         bias = backbone.output_bias[ids]

@@ -54,11 +54,12 @@ def load_pretrained(folder: Path, name: str) -> Pretrained:
     settings = model.eval().requires_grad_(False).generation_config
     opening = [settings.decoder_start_token_id, settings.forced_bos_token_id]
     tasks = getattr(model.config, "task_specific_params", None) or {}
+    prefix = tasks.get("summarization", {}).get("prefix", "summarize: " * (family == "t5"))
     return Pretrained(
         *_FAMILIES[family](model),
         tokenizer,
         opening=[word for word in opening if word is not None],
-        task_prefix=tasks.get("summarization", {}).get("prefix", "summarize: " * (family == "t5")),
+        task_prefix=prefix.lstrip(),
         longest_input=getattr(model.config, "max_position_embeddings", 512),
     )
 

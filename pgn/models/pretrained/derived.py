@@ -51,6 +51,6 @@ class DerivedGate(BackboneNetwork):
         copied = q * (p_source / by_word(q, state.first).clamp(min=TINY)).clamp(max=1)
         generated = p.scatter_add(1, ids, -copied).clamp(min=0)
         p_gen = generated.sum(-1, keepdim=True).clamp(TINY, 1)
-        p_vocab = (generated / p_gen).masked_fill(self.unspeakable, 0)[:, : len(self.vocabulary)]
+        p_vocab = generated[:, : len(self.vocabulary)] / p_gen
         attention = copied + TINY * state.visible  # a distribution, even if nothing is copied
         return Step(p_gen[:, 0], p_vocab, attention / attention.sum(-1, keepdim=True)), state

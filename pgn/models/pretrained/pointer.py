@@ -19,7 +19,8 @@ from pgn.text.vocabulary import STOP, Vocabulary
 class PretrainedPointer(BackboneNetwork):
     def __init__(self, backbone: Pretrained, task_prefix: str, spread_rest: bool) -> None:
         super().__init__(backbone, task_prefix)
-        self.output.bias[self.unspeakable] = LOG_ZERO
+        self.output.bias[[*self.vocabulary.controls]] = LOG_ZERO
+        self.output.bias[len(self.vocabulary) :] = LOG_ZERO  # T5's last rows stand for no piece
         self.head = PointerHead(sum(self.heads_by_layer), self.output.in_features, spread_rest)
 
     @classmethod
