@@ -68,7 +68,7 @@ def test_the_lstms_graph_is_its_network(tmp_path, settings, coverage):
 
 @pytest.mark.usefixtures("unrounded")
 def test_a_backbones_graph_is_its_network(backbone, monkeypatch):
-    monkeypatch.setattr("pgn.models.compiled.backbone._STEPS_RESERVED", 5)
+    monkeypatch.setattr("pgn.models.compiled.backbone._MOST_UNUSED", 5)
     assert_same_searches(backbone, beam_size=3, min_length=12, max_length=12)
 
 

@@ -138,7 +138,7 @@ def test_a_barts_prefix_and_article_are_split_as_one_text(tmp_path, stored, read
     edit(bart / "config.json", prefix=stored)
     trace = pgn.summarize(TEXT, bart, device="cpu", max_length=8)
     assert_equal_to(trace, generate(bart, read, max_new_tokens=9, forced_eos_token_id=None))
-    assert trace.source[0].start == 0 and trace.source[-1].end == len(TEXT)
+    assert (trace.source[0].start, trace.source[-1].end) == (0, len(TEXT))
 
 
 @pytest.mark.parametrize("precision", ["float32", "fast"])

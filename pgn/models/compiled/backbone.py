@@ -26,16 +26,22 @@ from pgn.text.vocabulary import UNK
 
 Floats = NDArray[np.float32]
 
-_STEPS_RESERVED = 80  # the store is lengthened by this many steps at a time
+_MOST_UNUSED = 24  # slots of dropped hypotheses, before the store is copied without them
 
 
 class Seen(NamedTuple):
-    """What a gate is shown. All but `heads` have a row for each beam."""
+    """What a gate is shown. All but `log_heads` have a row for each beam."""
 
     p: Value  # the backbone's own distribution
-    heads: Value  # heads x beams x source
+    log_heads: Value  # heads x beams x all that the encoder read
     s: Value
     continued: Value  # m_t,i-1
+
+
+def in_article(by_place: Value) -> Value:
+    """Without the task prefix and the special tokens."""
+    g = by_place.graph
+    return g.Slice(by_place, g.input("offset", int), [-1], [-1])
 
 
 class Places(NamedTuple):
@@ -82,12 +88,12 @@ class CompiledBackbone(Compiled):
         self._encode = encoder(transformer)
 
         g = Graph()
-        s, heads, to_store = decoder_step(g, transformer)
-        heads = g.Slice(heads, g.input("offset", int), [-1], [2])
+        s, scores, store = decoder_step(g, transformer)
+        log_heads, self._store = g.LogSoftmax(scores), list(store)
         _, continued = match_lengths(g.input("previous", int))
         p = g.Softmax(logits(s, network.output))
-        step = self.decide(network, Seen(p, heads, s, continued))
-        self._step = g.compile(True, heads=heads, to_store=to_store, continued=continued, **step)
+        step = self.decide(network, Seen(p, log_heads, s, continued))
+        self._step = g.compile(True, log_heads=log_heads, continued=continued, **store, **step)
 
     def decide(self, network: Any, seen: Seen) -> dict[str, Value]:
         """`p_gen`, `p_vocab` and `attention`, from these and the inputs that `begin` names."""
@@ -103,7 +109,7 @@ class CompiledBackbone(Compiled):
         _, first, places = np.unique(ids, return_index=True, return_inverse=True)
         shared = {
             **read,
-            **{f"written{index}": empty for index in range(2 * len(self.heads_by_layer))},
+            **dict.fromkeys(self._store, empty),
             "unreadable": unreadable,
             "offset": np.array([len(before)]),
             "words": np.where(visible, ids, -1),
@@ -121,11 +127,14 @@ class CompiledBackbone(Compiled):
         if len(previous) > 1:
             return self._write(state, self._backbone_ids[self._known(previous)], previous)
         results, state = self.advance(state.reordered(np.zeros(2, int)), previous.repeat(2))
-        return {name: a[:, :1] if name == "heads" else a[:1] for name, a in results.items()}, state
+        return {
+            name: a[:, :1] if name == "log_heads" else a[:1] for name, a in results.items()
+        }, state
 
     def cross_attention(self, state: States, previous: torch.Tensor) -> tuple[torch.Tensor, States]:
         results, after = self.advance(state[0], previous.numpy())
-        return torch.from_numpy(results["heads"]).transpose(0, 1), [after]
+        log_heads = results["log_heads"][..., after.shared["offset"].item() : -1]
+        return torch.from_numpy(np.exp(log_heads)).transpose(0, 1), [after]
 
     def _known(self, ids: Ids) -> Ids:
         return np.where(ids < len(self._vocabulary), ids, UNK)
@@ -141,23 +150,22 @@ class CompiledBackbone(Compiled):
 
     def _write(self, state: ArticleState, pieces: Ids, words: Ids) -> tuple[Arrays, ArticleState]:
         """`pieces` are the previous `words` in the backbone's own ids."""
-        shared, past = state.shared, state.by_beam["past"]
-        rows, length = past.shape
-        start, end = rows * length, rows * (length + 1)
-        names = [f"written{index}" for index in range(2 * len(self.heads_by_layer))]
-        if end > shared["written0"].shape[1]:
-            room = [(0, 0), (0, _STEPS_RESERVED * rows), (0, 0)]
-            shared = shared | {name: np.pad(shared[name], room) for name in names}
+        store, past = {name: state.shared[name] for name in self._store}, state.by_beam["past"]
+        (heads, slots, _), (rows, length) = store[self._store[0]].shape, past.shape
+        used, renumbered = np.unique(past, return_inverse=True)
+        if slots - len(used) >= _MOST_UNUSED:
+            store = {name: stored.take(used, 1) for name, stored in store.items()}
+            past, slots = renumbered.reshape(past.shape), len(used)
+        past = np.concatenate([past, slots + np.arange(rows)[:, None]], 1)
 
-        embedded = self._writing.added_to(self._embeddings[pieces], length)
-        bias = self._writing.bias(np.arange(-length, 1))[:, None, None]
         results = self._step(
-            embedded=embedded, bias=bias, previous=words, **shared, **state.by_beam
+            **state.shared | store,
+            embedded=self._writing.added_to(self._embeddings[pieces], length),
+            bias=self._writing.bias(np.arange(-length, 1))[:, None],
+            past=past[None].repeat(heads, 0),
+            zeros=np.zeros((heads, rows, slots + rows), np.float32),
+            previous=words,
+            continued=state.by_beam["continued"],
         )
-        to_store = results["to_store"]
-        for name, new in zip(
-            names, to_store.reshape(len(names), -1, *to_store.shape[1:]), strict=True
-        ):
-            shared[name][:, start:end] = new
-        past = np.concatenate([past, np.arange(start, end)[:, None]], 1)
+        shared = state.shared | {name: results.pop(name) for name in self._store}
         return results, ArticleState(shared, {"past": past, "continued": results["continued"]})

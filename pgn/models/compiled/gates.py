@@ -4,7 +4,7 @@ import math
 
 import torch
 
-from pgn.models.compiled.backbone import CompiledBackbone, Seen
+from pgn.models.compiled.backbone import CompiledBackbone, Seen, in_article
 from pgn.models.pointer_generator import LOG_ZERO
 from pgn.models.pretrained.derived import DerivedGate
 from pgn.models.pretrained.head import LEAST_LOG, LEAST_ODDS, TINY
@@ -19,8 +19,9 @@ class CompiledPointer(CompiledBackbone):
         mask = (1.0 - visible) * LOG_ZERO
         p_source = g.Gather(seen.p, g.input("known", int), axis=1)
 
-        pooled = g.MatMul(head.omega[None], _log(seen.heads).reshape(0, -1))
-        u = g.Reshape(pooled, g.Shape(p_source)) + g.Gather(head.continuation, seen.continued)
+        pooled = g.MatMul(head.omega[None], seen.log_heads.clamp(min=LEAST_LOG).reshape(0, -1))
+        u = in_article(g.Reshape(pooled, g.Shape(seen.log_heads, start=1)))
+        u = u + g.Gather(head.continuation, seen.continued)
         log_looks = g.LogSoftmax(u + mask).clamp(min=3 * LEAST_LOG)
         looks = g.Exp(log_looks)
         log_word_looks = g.Log(_by_word(looks))
@@ -55,7 +56,7 @@ class CompiledDerivedGate(CompiledBackbone):
         known = g.input("known", int)
         p_source = g.Gather(seen.p, known, axis=1) * g.Equal(known, g.input("words", int)).float()
 
-        heads = seen.heads.permute(1, 0, 2)
+        heads = g.Exp(in_article(seen.log_heads)).permute(1, 0, 2)
         agreement = (heads @ p_source.reshape(0, -1, 1)).reshape(0, 1, -1)
         weights = g.Softmax(g.Log(agreement.clamp(min=TINY)) * 2.0)
         q = (weights @ heads).reshape(0, -1) * visible

@@ -1,7 +1,8 @@
 """pretrained/transformer.py, for one article.
 
 Keys and values are heads x places x size. Those of the summary are stored once, in the order in
-which they were computed, and each beam has a list of the slots that hold its own past.
+which they were computed, and each beam has a list of the slots that hold its own past. Beams share
+most of their past, so one product serves them all.
 """
 
 from typing import Any
@@ -49,43 +50,43 @@ def encoder(transformer: Transformer) -> Program:
     return g.compile(True, **read)
 
 
-def decoder_step(g: Graph, transformer: Transformer) -> tuple[Value, Value, Value]:
-    """The next state; all heads' attention to the article; and the keys and values to be stored."""
+def decoder_step(g: Graph, transformer: Transformer) -> tuple[Value, Value, dict[str, Value]]:
+    """The next state; all heads' scores for the article; and the longer store."""
     stack = transformer.decoder
     s, unreadable = _norm(stack.first_norm, g.input("embedded")), g.input("unreadable")
-    bias, past = g.input("bias"), g.input("past", int)
-    heads, to_store = [], []
+    heads, store = [], {}
     for number, (layer, cross) in enumerate(transformer.decoder_layers()):
         own = layer.attention
         q, k, v = _split(own, int8.linear(_before(layer, 0, s), own.q, own.k, own.v), 3).chunk(3, 0)
-        to_store += [k, v]
-        keys, values = (
-            g.Concat(g.Gather(g.input(f"written{index}"), past, axis=1), _each(new), axis=2)
-            for index, new in enumerate([k, v], 2 * number)
-        )
-        weights = g.Softmax(g.FusedMatMul(_each(q), keys, transB=1, alpha=own.scale) + bias)
-        s = _after(layer, 0, s + int8.linear(_join(weights @ values, 4), own.o))
+        new = {f"written_keys{number}": k, f"written_values{number}": v}
+        longer = {name: g.Concat(g.input(name), slots, axis=1) for name, slots in new.items()}
+        store |= longer
+        s = _after(layer, 0, s + int8.linear(_own_past(own, q, *longer.values()), own.o))
 
         q = int8.linear(_before(layer, 1, s), cross.q) * g.input(f"key_steps{number}")
         scores = int8.product(_split(cross, q), int8.stored(g, f"keys{number}"))
-        heads.append(g.Softmax(scores + unreadable))
-        mixed = _join(int8.product(heads[-1], int8.stored(g, f"values{number}"), is_positive=True))
+        heads.append(scores + unreadable)
+        weights = g.Softmax(heads[-1])
+        mixed = _join(int8.product(weights, int8.stored(g, f"values{number}"), is_positive=True))
         mixed = mixed * g.input(f"value_steps{number}") + g.input(f"value_mean{number}")
         s = _finish(layer, _after(layer, 1, s + int8.linear(mixed, cross.o)))
-    return _norm(stack.last_norm, s), g.Concat(*heads, axis=0), g.Concat(*to_store, axis=0)
+    return _norm(stack.last_norm, s), g.Concat(*heads, axis=0), store
+
+
+def _own_past(attention: MultiHead, q: Value, keys: Value, values: Value) -> Value:
+    """The softmax is over a beam's own slots alone, so that its rivals cannot sway the rounding."""
+    g = q.graph
+    past, scores = g.input("past", int), g.FusedMatMul(q, keys, transB=1, alpha=attention.scale)
+    weights = g.Softmax(g.GatherElements(scores, past, axis=2) + g.input("bias"))
+    return _join(g.ScatterElements(g.input("zeros"), past, weights, axis=2) @ values)
 
 
 def _split(attention: MultiHead, x: Value, parts: int = 1) -> Value:
     return x.reshape(0, parts * attention.heads, -1).permute(1, 0, 2)
 
 
-def _each(x: Value) -> Value:
-    """Heads x beams x 1 x size, since each beam attends to a past of its own."""
-    return x.reshape(0, 0, 1, -1)
-
-
-def _join(mixed: Value, rank: int = 3) -> Value:
-    return mixed.permute(1, 0, *range(2, rank)).reshape(0, -1)
+def _join(mixed: Value) -> Value:
+    return mixed.permute(1, 0, 2).reshape(0, -1)
 
 
 def _size(attention: Any) -> int:
