@@ -30,9 +30,6 @@ from pgn.runtime.devices import choose_device
 from pgn.runtime.turns import alone_on_mps
 from pgn.trace import Heads, Trace
 
-# Rows in one search. More is no quicker on a CPU, since they no longer fit in its cache.
-_BATCH_ROWS = 32
-
 Item = TypeVar("Item")
 
 
@@ -64,7 +61,7 @@ class Summarizer:
         return self.summarize_many([text], **options)[0]
 
     def summarize_many(self, texts: Iterable[str], **options: Any) -> list[Trace]:
-        """What `summarize` gives for each text, but sooner, since they are decoded together."""
+        """What `summarize` gives for each text, and on a GPU sooner: they are decoded together."""
         traces = []
         for outcome in self.summarize_each(texts, **options):
             if isinstance(outcome, InputError):
@@ -119,7 +116,7 @@ class Summarizer:
     ) -> Iterator[tuple[Article, list[Passage]] | InputError]:
         if isinstance(texts, str):
             raise InputError("Give a list of articles here, not one string.")
-        for batch in _batches(texts, settings):
+        for batch in self._batches(texts, settings):
             plans = [self._plan(text, settings) for text in batch]
             jobs = [job for plan in plans if isinstance(plan, list) for job in plan]
             drafts = self._search(jobs, settings)
@@ -139,12 +136,17 @@ class Summarizer:
             return error
 
     def _search(self, jobs: Iterable[Job], settings: Options) -> Iterator[Passage]:
-        for batch in _batches(jobs, settings):
+        for batch in self._batches(jobs, settings):
             sources = [job.article.source(job.section) for job in batch]
             constraints = [job.constraints for job in batch]
             found = beam_search(self._model, sources, constraints, settings, self._device)
             for job, (decisions, tree) in zip(batch, found, strict=True):
                 yield Passage(job.section, decisions, job.given, tree)
+
+    def _batches(self, items: Iterable[Item], settings: Options) -> Iterator[list[Item]]:
+        items, size = iter(items), max(self._model.batch_rows // settings.beam_size, 1)
+        while batch := list(islice(items, size)):
+            yield batch
 
     def _settings(self, options: dict[str, Any]) -> Options:
         settings = self._config.options.updated(options)
@@ -192,9 +194,3 @@ def _ready(checkpoint: Checkpoint, device: torch.device, is_fast: bool) -> Stepp
             return resolve_name(compiled)(network)
     network.prepare_for_decoding(device)
     return network
-
-
-def _batches(items: Iterable[Item], settings: Options) -> Iterator[list[Item]]:
-    items = iter(items)
-    while batch := list(islice(items, _BATCH_ROWS // settings.beam_size)):
-        yield batch

@@ -14,8 +14,12 @@ class Choices(NamedTuple):
     named: Sequence[int]  # these may come next, however unlikely
     banned: set[int] | None  # so may any other word but these; with None, no other may
     closing_word: int
-    is_free: bool = False  # the named words cost nothing
     is_renormalised: bool = False  # each costs by its share of the named words' probability
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the model's probabilities cannot matter."""
+        return self.is_renormalised and len(self.named) <= 1
 
 
 @dataclass(frozen=True)

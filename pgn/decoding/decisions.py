@@ -1,14 +1,15 @@
 """What the model weighed at one step, kept small enough to hold for every beam."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from copy import copy
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor
 
-from pgn.decoding.ranking import rank
+from pgn.decoding.ranking import p_vocab_of, rank
 from pgn.models.protocol import Step
 from pgn.models.shapes import SourceIds
 from pgn.text.vocabulary import STOP
@@ -40,7 +41,6 @@ class TopK:
         force_p_gen: float | None = None,
         with_contenders: bool = False,
     ) -> None:
-        source_ids = source_ids[:, : step.attention.size(1)]  # a longer article may have finished
         p_stop = step.p_end
         if force_p_gen is not None:
             # The stop token cannot be copied, so a gate that is held shut still opens for that.
@@ -57,16 +57,27 @@ class TopK:
         self._words: list[list[int]] = words.tolist()
         self._probs: list[list[float]] = probs.tolist()
         self._p_gen, self._attention = step.p_gen, step.attention
+        self._first = 0  # its own row 0, in tables that it shares after a `split`
         # The pointer's own favourites are found later, and only for the rows that won.
-        self._copyable = (source_ids, _p_vocab(step, source_ids)) if with_contenders else None
+        self._copyable = (source_ids, p_vocab_of(step, source_ids)) if with_contenders else None
+
+    def split(self, sizes: Sequence[int]) -> Iterator["TopK"]:
+        """If the rows are those of several steps, with this many each."""
+        for first in accumulate(sizes[:-1], initial=0):
+            part = copy(self)
+            part._first = first
+            yield part
 
     def likeliest(self, row: int) -> list[tuple[int, float]]:
+        row += self._first
         return list(zip(self._words[row][: self._top], self._probs[row], strict=False))
 
     def prob(self, row: int, word: int) -> float:
+        row += self._first
         return self._probs[row][self._words[row].index(word)]
 
     def decision(self, row: int, word: int) -> Decision:
+        row += self._first
         p_vocab = dict(zip(self._words[row], self._p_vocab[row].tolist(), strict=True))
         attention, contenders = self._attention[row].cpu().numpy(), []
         if self._copyable:
@@ -86,12 +97,6 @@ class TopK:
 
 def _with_gate(step: Step, p_gen: float) -> Step:
     return step._replace(p_gen=torch.full_like(step.p_gen, p_gen))
-
-
-def _p_vocab(step: Step, words: Tensor) -> Tensor:
-    """Zero for a word that only the article has."""
-    known = step.p_vocab.size(1)
-    return step.p_vocab.gather(1, words.clamp(max=known - 1)) * (words < known)
 
 
 def _most_attended(ids: NDArray[np.int64], attention: NDArray[np.float32]) -> list[int]:

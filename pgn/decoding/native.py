@@ -16,7 +16,7 @@ class NativeConstraints(Constraints):
 
     def choices(self, words: tuple[int, ...]) -> Choices:
         """At the limit it is cut off, whether it would have stopped or not."""
-        return super().choices(words)._replace(is_free=len(words) >= self.max_length)
+        return super().choices(words)._replace(is_renormalised=len(words) >= self.max_length)
 
     def banned(self, words: Sequence[int]) -> set[int]:
         banned, size = {PAD, START, STOP}, self.generation.repeat_size - 1

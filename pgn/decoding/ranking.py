@@ -17,7 +17,7 @@ from pgn.models.protocol import Step
 from pgn.models.shapes import SourceIds
 from pgn.text.vocabulary import PAD
 
-_BLOCK = 128  # quicker than a plain top k: the best words lie in the blocks with the highest peaks
+_BLOCK = 32  # quicker than a plain top k: the best words lie in the blocks with the highest peaks
 
 Array = NDArray[Any]
 
@@ -37,24 +37,22 @@ def rank(
     width = max(map(len, named))
     asked = np.array([[*row, *[PAD] * (width - len(row))] for row in named], int)
     in_library = _in_numpy if source_ids.is_cpu else _in_torch
-    words, probs, p_vocab = in_library(step, source_ids, size + -size % _BLOCK, top, asked)
-    return Ranked(words, probs, p_vocab * (words < step.p_vocab.size(1)))
+    return in_library(step, source_ids, size + -size % _BLOCK, top, asked)
+
+
+def p_vocab_of(step: Step, words: Tensor) -> Tensor:
+    """Zero for a word that only the article has."""
+    known = step.p_vocab.size(1)
+    return step.p_vocab.gather(1, words.clamp(max=known - 1)) * (words < known)
 
 
 def _in_torch(step: Step, source_ids: SourceIds, size: int, top: int, named: Array) -> Ranked:
     final = mixture(step, source_ids, size)
-    words = torch.cat([_top_in_torch(final, top), source_ids.new_tensor(named)], 1)
-    p_vocab = step.p_vocab.gather(1, words.clamp(max=step.p_vocab.size(1) - 1))
+    words = torch.cat([final.topk(top).indices, source_ids.new_tensor(named)], 1)
     # One transfer, whatever the number of beams. Ids are exact in float32 up to 2^24.
-    table = torch.stack([words.float(), final.gather(1, words), p_vocab]).cpu().numpy()
-    return Ranked(table[0].astype(int), table[1], table[2])
-
-
-def _top_in_torch(probs: Tensor, count: int) -> Tensor:
-    blocks = probs.view(len(probs), -1, _BLOCK)
-    best = blocks.amax(-1).topk(min(count, blocks.size(1))).indices
-    words = (best[..., None] * _BLOCK + torch.arange(_BLOCK, device=probs.device)).flatten(1)
-    return words.gather(1, probs.gather(1, words).topk(count).indices)
+    table = torch.stack([words.float(), final.gather(1, words), p_vocab_of(step, words)])
+    ids, probs, p_vocab = table.cpu().numpy()
+    return Ranked(ids.astype(int), probs, p_vocab)
 
 
 def _in_numpy(step: Step, source_ids: SourceIds, size: int, top: int, named: Array) -> Ranked:
@@ -70,12 +68,13 @@ def _in_numpy(step: Step, source_ids: SourceIds, size: int, top: int, named: Arr
     places = rows * size + source_ids.numpy()
     np.add.at(final.ravel(), places.ravel(), ((1 - p_gen) * attention).ravel())
     words = np.concatenate([_top_in_numpy(final, top, rows), named], 1)
-    return Ranked(words, final[rows, words], p_vocab[rows, np.minimum(words, known - 1)])
+    of_words = p_vocab[rows, np.minimum(words, known - 1)] * (words < known)
+    return Ranked(words, final[rows, words], of_words)
 
 
 def _top_in_numpy(probs: Array, count: int, rows: Array) -> Array:
     # A block is a column here, since NumPy finds the peaks of columns sooner than those of rows.
     blocks = probs.reshape(len(probs), _BLOCK, -1)
-    best = blocks.max(1).argsort()[:, -count:]
+    best = blocks.max(1).argpartition(-min(count, blocks.shape[2]))[:, -count:]
     places = (-blocks[rows, :, best]).reshape(len(probs), -1).argsort()[:, :count]
     return places % _BLOCK * blocks.shape[2] + best[rows, places // _BLOCK]

@@ -13,10 +13,11 @@ from pgn.decoding.beam import Beam, Hypothesis, log
 from pgn.decoding.branches import Branch
 from pgn.decoding.constraints import Choices, Constraints
 from pgn.decoding.decisions import Decision, TopK
+from pgn.decoding.deferring import DeferringStepper
 from pgn.decoding.fallback import best_early_ending
 from pgn.decoding.search_tree import search_tree
 from pgn.decoding.stepper import Stepper
-from pgn.models.protocol import Steppable
+from pgn.models.protocol import DefersVocabulary, Steppable
 from pgn.models.source import Source
 from pgn.options import Options
 from pgn.runtime.turns import alone_on_mps, pause
@@ -39,22 +40,26 @@ def beam_search(
 ) -> list[Found]:
     """The best summary of each source."""
     beams = [Beam(own, options.beam_size) for own in constraints]
-    stepper = Stepper(model, sources, beams, options, device)
+    stepper = (
+        DeferringStepper(model, sources, beams, options, device)
+        if isinstance(model, DefersVocabulary)
+        else Stepper(model, sources, beams, options, device)
+    )
     while stepper.beams:
         pause()
         for beam, rows in stepper.step():
-            advance(beam, rows, stepper.history[-1])
+            advance(beam, rows, stepper.history)
         stepper.follow_beams()
     return [found_by(beam, stepper.history, options.keep_search) for beam in beams]
 
 
-def advance(beam: Beam, rows: range, top_k: TopK) -> None:
+def advance(beam: Beam, rows: range, history: Sequence[TopK]) -> None:
     """Extend each live hypothesis by each word that may follow it, and keep the likeliest."""
     beam.visited += zip(beam.live, rows, strict=False)
     extensions = [
         (hypothesis.log_prob + log(prob), hypothesis, word, prob, row)
         for hypothesis, choices, row in zip(beam.live, beam.choices, rows, strict=False)
-        for word, prob in next_words(choices, top_k, row, beam.width)
+        for word, prob in next_words(choices, history, row, beam.width)
     ]
     extensions.sort(key=itemgetter(0), reverse=True)
     live: list[Hypothesis] = []
@@ -66,9 +71,14 @@ def advance(beam: Beam, rows: range, top_k: TopK) -> None:
     beam.go_on_with(live if len(beam.finished) < beam.width else [])
 
 
-def next_words(choices: Choices, top_k: TopK, row: int, width: int) -> list[tuple[int, float]]:
+def next_words(
+    choices: Choices, history: Sequence[TopK], row: int, width: int
+) -> list[tuple[int, float]]:
     """The words that the constraints name and, if they leave the choice open, the likeliest."""
-    named = [(word, 1 if choices.is_free else top_k.prob(row, word)) for word in choices.named]
+    if choices.is_settled:
+        return [(word, 1) for word in choices.named]
+    top_k = history[-1]
+    named = [(word, top_k.prob(row, word)) for word in choices.named]
     if choices.is_renormalised and (total := sum(prob for _, prob in named)):
         return [(word, prob / total) for word, prob in named]
     if choices.banned is None:

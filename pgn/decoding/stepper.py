@@ -6,8 +6,10 @@ from typing import Any
 import torch
 
 from pgn.decoding.beam import Beam
+from pgn.decoding.constraints import Choices
 from pgn.decoding.decisions import TopK
-from pgn.models.protocol import Steppable
+from pgn.models.protocol import Step, Steppable
+from pgn.models.shapes import SourceIds
 from pgn.models.source import Source, pad
 from pgn.options import Options
 from pgn.text.vocabulary import START
@@ -38,11 +40,7 @@ class Stepper:
         width = self._width
         step, self._state = self._model.step(self._state, self._ids.new_tensor(self._previous))
         choices = [own for beam in self.beams for own in (beam.choices * width)[:width]]
-        # Enough words that a full beam is left in each row after its bans.
-        top = width + max(len(own.banned or ()) for own in choices)
-        named = [[own.closing_word, *own.named] for own in choices]
-        top_k = TopK(step, self._ids, self._size, named, top, self._force_p_gen, self._keep_search)
-        self.history.append(top_k)
+        self.history.append(self._top_k(step, self._ids, choices))
         return [(beam, range(i * width, (i + 1) * width)) for i, beam in enumerate(self.beams)]
 
     def follow_beams(self) -> None:
@@ -58,3 +56,9 @@ class Stepper:
             self._state = self._model.keep(self._state, self._ids.new_tensor(unfinished), parents)
             self._ids = self._ids[parents]
             self.beams = [self.beams[index] for index in unfinished]
+
+    def _top_k(self, step: Step, source_ids: SourceIds, choices: Sequence[Choices]) -> TopK:
+        # Enough words that a full beam is left in each row after its bans.
+        top = self._width + max(len(own.banned or ()) for own in choices)
+        named = [[own.closing_word, *own.named] for own in choices]
+        return TopK(step, source_ids, self._size, named, top, self._force_p_gen, self._keep_search)

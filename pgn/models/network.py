@@ -27,6 +27,7 @@ class Network(nn.Module, Steppable[Any]):
     """A subclass writes `start` and `step` for the search, `forward` and `losses` for training."""
 
     config: Any
+    batch_rows = 32  # more is no quicker on a CPU, since they no longer fit in its cache
 
     @classmethod
     def build(

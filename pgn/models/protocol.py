@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol, TypeVar, runtime_checkable
 
+import numpy as np
 import torch
 from jaxtyping import Float
+from numpy.typing import NDArray
 from torch import Tensor
 
 from pgn.models.shapes import RowIds, RowScores, SourceScores
@@ -23,6 +25,8 @@ class Step(NamedTuple):
 
 
 class Steppable(Protocol[State]):
+    batch_rows: int  # the most that one search should have, unless one article's beam needs more
+
     def start(self, sources: Sequence[Source], beams: int, coverage: bool) -> State:
         """Encode the articles. The state has `beams` rows for each, side by side."""
 
@@ -34,6 +38,27 @@ class Steppable(Protocol[State]):
 
     def keep(self, state: State, articles: Tensor, rows: Tensor) -> State:
         """Like `reorder`, but only these articles go on, since the others are finished."""
+
+
+class Sketch(NamedTuple):
+    """A step without P_vocab, which is most of its cost."""
+
+    p_gen: NDArray[np.float32]
+    features: NDArray[np.float32]  # what P_vocab is computed from
+    attention: NDArray[np.float32]
+
+
+@runtime_checkable
+class DefersVocabulary(Steppable[State], Protocol[State]):
+    """A model whose next state does not depend on P_vocab, and that takes one article at a time."""
+
+    def sketch(
+        self, state: State, rows: Sequence[int], previous: Sequence[int]
+    ) -> tuple[Sketch, State]:
+        """`reorder`, with any number of rows, and then all of `step` but P_vocab."""
+
+    def finish(self, sketches: Sequence[Sketch]) -> Step:
+        """All their rows, one under another."""
 
 
 @runtime_checkable

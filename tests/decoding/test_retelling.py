@@ -1,13 +1,22 @@
 """With an untrained model, only the constraint can make a summary read well."""
 
+from unittest.mock import Mock
+
 import pytest
 
 import pgn
+from pgn.decoding import search
 from pgn.editing.cuts import possible_cuts
 from pgn.editing.focus import find_focus
 from pgn.editing.outline import Outline
 from pgn.editing.rewrites import possible_rewrites
-from tests.support import assert_same_trace, example, sentences, write_tiny_checkpoint
+from tests.support import (
+    ONE_INT8_STEP,
+    assert_same_trace,
+    example,
+    sentences,
+    write_tiny_checkpoint,
+)
 
 MILL = (
     "The mill will close in May, its owner said on Monday. However, the shop stays open."
@@ -125,3 +134,17 @@ def test_an_article_that_runs_out_gives_fewer_with_a_notice(untrained):
 def test_sentences_counts_across_sections(bundled):
     trace = bundled.summarize(example("long-read"), read="whole", sentences=2)
     assert len(sentences(trace.summary)) == 2
+
+
+@pytest.mark.parametrize("options", [{}, {"keep_search": True}, {"max_length": 20}])
+def test_deferring_the_vocabulary_saves_passes_and_changes_nothing(bundled, monkeypatch, options):
+    finish = Mock(wraps=bundled._model.finish)
+    monkeypatch.setattr(bundled._model, "finish", finish)
+    deferred, passes = bundled.summarize(example("news"), **options), finish.call_count
+    monkeypatch.setattr(search, "DeferringStepper", search.Stepper)
+    plain = bundled.summarize(example("news"), **options)
+    assert_same_trace(deferred, plain, ONE_INT8_STEP)
+    assert [(n.parent, n.id, n.end) for n in deferred.search] == [
+        (n.parent, n.id, n.end) for n in plain.search
+    ]
+    assert 2 * passes <= finish.call_count - passes

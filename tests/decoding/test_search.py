@@ -77,8 +77,9 @@ def test_a_summary_keeps_to_its_limits_and_ends_a_sentence(tiny, text, options):
     "order", list(itertools.permutations([KNOWN, NAMES, "A cat met a big dog."]))
 )
 def test_articles_in_a_batch_do_not_affect_each_other(tiny, order):
-    for text, trace in zip(order, tiny.summarize_many(order), strict=True):
-        assert_same_trace(trace, tiny.summarize(text))
+    batching = pgn.load(tiny._name, "cpu", precision="float32")  # a graph takes one at a time
+    for text, trace in zip(order, batching.summarize_many(order), strict=True):
+        assert_same_trace(trace, batching.summarize(text))
 
 
 def test_a_beam_of_one_writes_the_likeliest_allowed_word(tiny):

@@ -72,10 +72,10 @@ def test_a_backbones_graph_is_its_network(backbone, monkeypatch):
     assert_same_searches(backbone, beam_size=3, min_length=12, max_length=12)
 
 
-def test_rounding_leaves_a_result_exactly_the_same_in_a_batch(backbone):
-    fast, options = pgn.load(backbone, "cpu", precision="fast"), {"max_length": 12, "beam_size": 3}
-    traces = [fast.summarize(text, **options) for text in TEXTS]
-    assert fast.summarize_many(TEXTS, **options) == traces
+def test_rounding_does_not_depend_on_a_hypothesis_rivals(backbone):
+    fast = pgn.load(backbone, "cpu", precision="fast")
+    trace = fast.summarize(TEXTS[1], min_length=16, max_length=30, beam_size=5)
+    assert_same_trace(trace, fast.explain(TEXTS[1], [token.id for token in trace.tokens]))
 
 
 def test_rounding_changes_the_bundled_models_probabilities_little():

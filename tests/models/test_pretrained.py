@@ -97,7 +97,8 @@ def test_the_search_runs_on_the_mixture_and_a_replay_agrees(summarizer, options)
     assert_same_trace(trace, summarizer.explain(TEXT, [t.id for t in trace.tokens], **options))
 
 
-def test_articles_in_a_batch_do_not_affect_each_other(summarizer):
+def test_articles_in_a_batch_do_not_affect_each_other(folder):
+    summarizer = pgn.load(folder, "cpu", precision="float32")  # a graph takes one at a time
     texts = ["A b c d e.", TEXT, OTHER]
     for text, trace in zip(texts, summarizer.summarize_many(texts), strict=True):
         assert_same_trace(trace, summarizer.summarize(text))

@@ -1,5 +1,6 @@
 """pretrained/backbone.py: the inputs of the Transformer's graphs. Subclasses add the gate."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,6 @@ from pgn.models.compiled.stepping import (
     ArticleState,
     Compiled,
     Ids,
-    States,
     log_mask,
     match_lengths,
     visible_in,
@@ -19,6 +19,7 @@ from pgn.models.compiled.stepping import (
 from pgn.models.compiled.transformer import decoder_step, encoder
 from pgn.models.pretrained.backbone import BackboneNetwork, frame
 from pgn.models.pretrained.transformer import Stack
+from pgn.models.protocol import Step
 from pgn.models.source import Source
 from pgn.runtime.graph import Arrays, Graph, Value
 from pgn.runtime.int8 import logits
@@ -96,10 +97,11 @@ class CompiledBackbone(Compiled):
         self._step = g.compile(True, log_heads=log_heads, continued=continued, **store, **step)
 
     def decide(self, network: Any, seen: Seen) -> dict[str, Value]:
-        """`p_gen`, `p_vocab` and `attention`, from these and the inputs that `begin` names."""
+        """`p_gen`, `p_vocab` and `attention`, from these and the inputs that `start` names."""
         raise NotImplementedError
 
-    def begin(self, source: Source, beams: int, coverage: bool) -> ArticleState:
+    def start(self, sources: Sequence[Source], beams: int, coverage: bool) -> ArticleState:
+        [source] = sources
         before, after = frame(self._vocabulary, self._task_prefix, source.instruction)
         ids, visible = np.array(source.ids), visible_in(source)
         unreadable = log_mask(np.concatenate([np.ones(len(before), bool), visible, [True]]))
@@ -123,6 +125,11 @@ class CompiledBackbone(Compiled):
             state = self._write(state, np.full(rows, word), np.zeros(rows, int))[1]
         return state
 
+    def step(self, state: ArticleState, previous: torch.Tensor) -> tuple[Step, ArticleState]:
+        results, state = self.advance(state, previous.numpy())
+        fields = (results["p_gen"][:, 0], results["p_vocab"], results["attention"])
+        return Step(*map(torch.from_numpy, fields)), state
+
     def advance(self, state: ArticleState, previous: Ids) -> tuple[Arrays, ArticleState]:
         if len(previous) > 1:
             return self._write(state, self._backbone_ids[self._known(previous)], previous)
@@ -131,10 +138,12 @@ class CompiledBackbone(Compiled):
             name: a[:, :1] if name == "log_heads" else a[:1] for name, a in results.items()
         }, state
 
-    def cross_attention(self, state: States, previous: torch.Tensor) -> tuple[torch.Tensor, States]:
-        results, after = self.advance(state[0], previous.numpy())
+    def cross_attention(
+        self, state: ArticleState, previous: torch.Tensor
+    ) -> tuple[torch.Tensor, ArticleState]:
+        results, after = self.advance(state, previous.numpy())
         log_heads = results["log_heads"][..., after.shared["offset"].item() : -1]
-        return torch.from_numpy(np.exp(log_heads)).transpose(0, 1), [after]
+        return torch.from_numpy(np.exp(log_heads)).transpose(0, 1), after
 
     def _known(self, ids: Ids) -> Ids:
         return np.where(ids < len(self._vocabulary), ids, UNK)

@@ -1,15 +1,18 @@
 """A step of pointer_generator.py with extensions.py. The encoder is quick as it is, in torch."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from pgn.models.compiled.stepping import ArticleState, Compiled, Ids, log_mask, match_lengths
 from pgn.models.extensions import ExtendedPointerGenerator
+from pgn.models.protocol import Sketch, Step
 from pgn.models.source import Source, batch_sources
-from pgn.runtime.graph import Arrays, Graph, Program, Value
+from pgn.runtime.graph import Graph, Program, Value
 from pgn.runtime.int8 import logits
 from pgn.text.vocabulary import UNK
 
@@ -22,11 +25,12 @@ class CompiledLSTM(Compiled):
         self._network = network
         w_h, w_rest, bias = _features_and_gate(network)
         self._w_h, self._step = w_h, _step(network, w_rest, bias)
+        self._vocabulary = _vocabulary(network.V_prime)
 
     @torch.no_grad()
-    def begin(self, source: Source, beams: int, coverage: bool) -> ArticleState:
+    def start(self, sources: Sequence[Source], beams: int, coverage: bool) -> ArticleState:
         network = self._network
-        memory, s, cell, _, _ = network.encode(batch_sources([source], network.device))
+        memory, s, cell, _, _ = network.encode(batch_sources(sources, network.device))
         h, visible = memory.h[0], memory.visible[0].numpy()
         shared = {"keys": memory.keys[0].T.contiguous().numpy()}
         shared |= {"words": np.where(visible, self._as_read(memory.ids[0].numpy()), -1)}
@@ -39,9 +43,22 @@ class CompiledLSTM(Compiled):
         first = {"s": s.numpy(), "cell": cell.numpy(), "c": zeros, "continued": zeros.astype(int)}
         return ArticleState(shared, first).reordered(np.zeros(beams, int))
 
-    def advance(self, state: ArticleState, previous: Ids) -> tuple[Arrays, ArticleState]:
-        results = self._step(previous=self._as_read(previous), **state.shared, **state.by_beam)
-        return results, ArticleState(state.shared, {name: results[name] for name in state.by_beam})
+    def step(self, state: ArticleState, previous: Tensor) -> tuple[Step, ArticleState]:
+        sketch, state = self.sketch(state, range(len(previous)), previous.tolist())
+        return self.finish([sketch]), state
+
+    def sketch(
+        self, state: ArticleState, rows: Sequence[int], previous: Sequence[int]
+    ) -> tuple[Sketch, ArticleState]:
+        state, words = state.reordered(np.array(rows)), self._as_read(np.array(previous))
+        results = self._step(previous=words, **state.shared, **state.by_beam)
+        sketch = Sketch._make(map(results.pop, Sketch._fields))
+        return sketch, ArticleState(state.shared, results)
+
+    def finish(self, sketches: Sequence[Sketch]) -> Step:
+        p_gen, features, attention = map(np.concatenate, zip(*sketches, strict=True))
+        p_vocab = self._vocabulary(features=features)["p_vocab"]
+        return Step(*map(torch.from_numpy, (p_gen[:, 0], p_vocab, attention)))
 
     def _as_read(self, ids: Ids) -> Ids:
         """The baseline writes [UNK], so it cannot know which word that was."""
@@ -83,12 +100,15 @@ def _step(network: ExtendedPointerGenerator, weight: Tensor, bias: Tensor) -> Pr
 
     both = a @ g.input("values") + g.Concat(s, x, axis=1) @ weight + bias
     features, gate_logit = g.node("Split", [both, [len(bias) - 1, 1]], 2, axis=1)
-    output = network.V_prime
-    is_large = output.weight.numel() >= _SMALLEST_ROUNDED
-    p_vocab = g.Softmax(logits(features, output) if is_large else features.through(output))
-    p_gen = gate_logit.sigmoid()
     state = {"s": s, "cell": cell, "c": c + a * g.input("covers"), "continued": continued}
-    return g.compile(False, p_gen=p_gen, p_vocab=p_vocab, attention=a, **state)
+    return g.compile(False, p_gen=gate_logit.sigmoid(), features=features, attention=a, **state)
+
+
+def _vocabulary(output: torch.nn.Linear) -> Program:
+    g = Graph()
+    features, is_large = g.input("features"), output.weight.numel() >= _SMALLEST_ROUNDED
+    scores = logits(features, output) if is_large else features.through(output)
+    return g.compile(False, p_vocab=g.Softmax(scores))
 
 
 def _lstm(lstm: torch.nn.LSTM, x: Value, s: Value, cell: Value) -> tuple[Value, Value]:
@@ -103,7 +123,8 @@ def _lstm(lstm: torch.nn.LSTM, x: Value, s: Value, cell: Value) -> tuple[Value, 
 def _scores(attention: Any, s: Value, c: Value) -> Value:
     """Equation (11), as beams x features x source: broadcasting is quickest along long rows."""
     g = s.graph
-    features = g.input("keys") + s.through(attention.W_s).reshape(0, -1, 1)
-    if attention.w_c is not None:
-        features = features + c.reshape(0, 1, -1) * attention.w_c[:, None]
-    return g.MatMul(attention.v.weight, g.Tanh(features)).reshape(0, -1)
+    added = s.through(attention.W_s).reshape(0, -1, 1)
+    if attention.w_c is not None:  # [W_s s_t, w_c] [1, c_t], to write the large tensor once less
+        weights = g.Pad(added, [0, 0, 0, 0, 0, 1]) + pad(attention.w_c[:, None], (1, 0))
+        added = weights @ g.Pad(c.reshape(0, 1, -1), [0, 1, 0, 0, 0, 0], 1.0)
+    return g.MatMul(attention.v.weight, g.Tanh(g.input("keys") + added)).reshape(0, -1)

@@ -54,7 +54,8 @@ def decoder_step(g: Graph, transformer: Transformer) -> tuple[Value, Value, dict
     """The next state; all heads' scores for the article; and the longer store."""
     stack = transformer.decoder
     s, unreadable = _norm(stack.first_norm, g.input("embedded")), g.input("unreadable")
-    heads, store = [], {}
+    heads: list[Value] = []
+    store: dict[str, Value] = {}
     for number, (layer, cross) in enumerate(transformer.decoder_layers()):
         own = layer.attention
         q, k, v = _split(own, int8.linear(_before(layer, 0, s), own.q, own.k, own.v), 3).chunk(3, 0)
