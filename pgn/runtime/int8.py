@@ -1,15 +1,14 @@
 """Products of 8-bit numbers, for a graph.
 
 A search multiplies a few rows by every weight at every step, so its time goes on reading weights,
-and these are a quarter as much to read. Each row of an input is rounded on a scale of its own and
-the sums are whole numbers, so no row's result depends on another row.
+and these are a quarter as much to read. An input is rounded on a fixed scale or row by row, and the
+sums are whole numbers, so no row's result depends on another row.
 """
 
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 from torch import Tensor, nn
 
 from pgn.runtime.graph import Graph, Value
@@ -17,20 +16,35 @@ from pgn.runtime.graph import Graph, Value
 _TOP = 127
 _ZERO = np.uint8(128)
 _TINY = 1e-20
+_HEADROOM = 1.2  # for texts that reach further than the sample did
+_ORDINARY = 0.9  # this share of the features get one scale, and the outliers each their own
 
 
-def linear(x: Value, *layers: Any, is_positive: bool = False) -> Value:
-    """Rows by one nn.Linear, or by several at once with their outputs side by side."""
-    weight = torch.cat([layer.weight for layer in layers]).detach()
-    y = product(x, *_rounded_weight(weight), is_positive)
-    return y if layers[0].bias is None else y + torch.cat([layer.bias for layer in layers])
+def linear(x: Value, layer: Any, is_positive: bool = False) -> Value:
+    """An nn.Linear, with each row on its own scale."""
+    y = product(x, *_rounded_weight(layer.weight.detach()), is_positive)
+    return y if layer.bias is None else y + layer.bias
+
+
+def calibrated(x: Value, peaks: Tensor, weight: Tensor, bias: Tensor | None) -> Value:
+    """x @ weight.T + bias, where x's features stay near their `peaks`, as normalised ones do.
+
+    A fixed scale takes half the operations. A few features dwarf the others, so their size is moved
+    into the weights, as in SmoothQuant (Xiao et al., 2023).
+    """
+    reach = peaks.clamp(min=peaks.quantile(_ORDINARY) + _TINY) * _HEADROOM
+    # On a coarse grid, so that the last digits of the calibration change nothing.
+    steps = 2 ** (reach.log2() * 4).ceil().div(4) / _TOP
+    g, (levels, weight_steps) = x.graph, _rounded_weight(weight.detach() * steps)
+    rows = g.QuantizeLinear(x * steps.reciprocal(), 1.0, _ZERO)
+    return g.MatMulIntegerToFloat(rows, levels, 1.0, weight_steps, _ZERO, _stored_zero(), bias)
 
 
 def logits(x: Value, layer: nn.Linear) -> Value:
     """A layer before a softmax, which ignores what all words share.
 
-    Words' vectors have a large common part, and a few features that dwarf the others. With both
-    taken out, as in SmoothQuant (Xiao et al., 2023), rounding does a fortieth of the harm to T5.
+    Words' vectors have a large common part, and a few features that dwarf the others. Both are
+    taken out before rounding.
     """
     weight = layer.weight.detach() - layer.weight.detach().mean(0)
     sizes = weight.norm(dim=0) + _TINY

@@ -43,6 +43,9 @@ def unrounded(monkeypatch):
     monkeypatch.setattr(int8, "_stored_zero", lambda: np.float32(0))
     monkeypatch.setattr(int8, "_rounded_weight", lambda weight: (weight.T, 1.0))
     monkeypatch.setattr(int8, "product", lambda x, levels, *_, **__: x @ levels)
+    monkeypatch.setattr(
+        int8, "calibrated", lambda x, _, w, bias: x @ w.T + (0.0 if bias is None else bias)
+    )
 
 
 def both(model):
@@ -68,7 +71,7 @@ def test_the_lstms_graph_is_its_network(tmp_path, settings, coverage):
 
 @pytest.mark.usefixtures("unrounded")
 def test_a_backbones_graph_is_its_network(backbone, monkeypatch):
-    monkeypatch.setattr("pgn.models.compiled.backbone._MOST_UNUSED", 5)
+    monkeypatch.setattr("pgn.models.compiled.backbone._STEPS_BETWEEN_SWEEPS", 5)
     assert_same_searches(backbone, beam_size=3, min_length=12, max_length=12)
 
 
@@ -100,6 +103,27 @@ def test_each_row_is_rounded_on_its_own_scale(monkeypatch, zero, is_positive):
     y = run(x=x.numpy())["y"]
     assert ((layer(x) - torch.from_numpy(y)).abs() <= 0.01 * sizes).all()
     assert (run(x=x[:1].numpy())["y"] == y[:1]).all()
+
+
+def test_on_a_fixed_scale_a_huge_feature_does_not_coarsen_the_others():
+    torch.manual_seed(0)
+    sizes, g = torch.ones(64), Graph()
+    sizes[0] = 300
+    x, weight, bias = (
+        (2 * torch.rand(8, 64) - 1) * sizes,
+        torch.randn(48, 64) / sizes,
+        torch.randn(48),
+    )
+    run = g.compile(y=int8.calibrated(g.input("x"), sizes, weight, bias))
+    assert run(x=x.numpy())["y"] == pytest.approx((x @ weight.T + bias).numpy(), abs=0.2)
+
+
+def test_rounding_changes_a_backbones_probabilities_little(backbone):
+    fast, exact = both(backbone)
+    trace = exact.summarize(TEXTS[1], min_length=12, max_length=12)
+    replay = fast.explain(TEXTS[1], [token.id for token in trace.tokens])
+    errors = [abs(a.prob / b.prob - 1) for a, b in zip(replay.tokens, trace.tokens, strict=True)]
+    assert 0 < np.median(errors) < 0.1
 
 
 def test_a_backbone_with_a_rare_activation_stays_in_torch(tmp_path):

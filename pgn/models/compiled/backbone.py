@@ -8,6 +8,7 @@ import torch
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from pgn.models.compiled.calibration import input_peaks
 from pgn.models.compiled.stepping import (
     ArticleState,
     Compiled,
@@ -21,13 +22,13 @@ from pgn.models.pretrained.backbone import BackboneNetwork, frame
 from pgn.models.pretrained.transformer import Stack
 from pgn.models.protocol import Step
 from pgn.models.source import Source
+from pgn.runtime import int8
 from pgn.runtime.graph import Arrays, Graph, Value
-from pgn.runtime.int8 import logits
 from pgn.text.vocabulary import UNK
 
 Floats = NDArray[np.float32]
 
-_MOST_UNUSED = 24  # slots of dropped hypotheses, before the store is copied without them
+_STEPS_BETWEEN_SWEEPS = 8  # a sweep copies the store without the slots of dropped hypotheses
 
 
 class Seen(NamedTuple):
@@ -86,13 +87,15 @@ class CompiledBackbone(Compiled):
         self._reading, self._writing = (
             Places.of(stack) for stack in (transformer.encoder, transformer.decoder)
         )
-        self._encode = encoder(transformer)
+        peaks, output = input_peaks(network), network.output
+        self._encode = encoder(transformer, peaks)
 
         g = Graph()
-        s, scores, store = decoder_step(g, transformer)
+        s, scores, store = decoder_step(g, transformer, peaks)
         log_heads, self._store = g.LogSoftmax(scores), list(store)
         _, continued = match_lengths(g.input("previous", int))
-        p = g.Softmax(logits(s, network.output))
+        distinct = output.weight - output.weight.mean(0)  # a softmax ignores what all words share
+        p = g.Softmax(int8.calibrated(s, peaks[output], distinct, output.bias))
         step = self.decide(network, Seen(p, log_heads, s, continued))
         self._step = g.compile(True, log_heads=log_heads, continued=continued, **store, **step)
 
@@ -127,7 +130,8 @@ class CompiledBackbone(Compiled):
 
     def step(self, state: ArticleState, previous: torch.Tensor) -> tuple[Step, ArticleState]:
         results, state = self.advance(state, previous.numpy())
-        fields = (results["p_gen"][:, 0], results["p_vocab"], results["attention"])
+        size = len(self._vocabulary)  # T5's last rows stand for no piece
+        fields = (results["p_gen"][:, 0], results["p_vocab"][:, :size], results["attention"])
         return Step(*map(torch.from_numpy, fields)), state
 
     def advance(self, state: ArticleState, previous: Ids) -> tuple[Arrays, ArticleState]:
@@ -161,8 +165,8 @@ class CompiledBackbone(Compiled):
         """`pieces` are the previous `words` in the backbone's own ids."""
         store, past = {name: state.shared[name] for name in self._store}, state.by_beam["past"]
         (heads, slots, _), (rows, length) = store[self._store[0]].shape, past.shape
-        used, renumbered = np.unique(past, return_inverse=True)
-        if slots - len(used) >= _MOST_UNUSED:
+        if length % _STEPS_BETWEEN_SWEEPS == 0:
+            used, renumbered = np.unique(past, return_inverse=True)
             store = {name: stored.take(used, 1) for name, stored in store.items()}
             past, slots = renumbered.reshape(past.shape), len(used)
         past = np.concatenate([past, slots + np.arange(rows)[:, None]], 1)

@@ -46,8 +46,7 @@ class CompiledPointer(CompiledBackbone):
         s = g.LayerNormalization(seen.s, torch.ones_like(head.w_s))
         by_figures = g.Gelu(odds.through(head.gate[0])).through(head.gate[2])
         p_gen = (by_figures + s @ (head.w_s[:, None] / len(head.w_s) ** 0.5)).sigmoid()
-        p_vocab = _first(seen.p, len(network.vocabulary))
-        return {"p_gen": p_gen, "p_vocab": p_vocab, "attention": attention}
+        return {"p_gen": p_gen, "p_vocab": seen.p, "attention": attention}
 
 
 class CompiledDerivedGate(CompiledBackbone):
@@ -67,7 +66,7 @@ class CompiledDerivedGate(CompiledBackbone):
         attention = copied + visible * TINY
         return {
             "p_gen": p_gen,
-            "p_vocab": _first(generated, len(network.vocabulary)) / p_gen,
+            "p_vocab": generated / p_gen,
             "attention": attention / attention.sum(),
         }
 
@@ -78,10 +77,6 @@ def _visible(g: Graph) -> Value:
 
 def _log(probs: Value) -> Value:
     return probs.graph.Log(probs.clamp(min=math.exp(LEAST_LOG)))
-
-
-def _first(rows: Value, count: int) -> Value:
-    return rows.graph.Slice(rows, [0], [count], [1])
 
 
 def _scatter_add(rows: Value, places: Value, weights: Value) -> Value:
