@@ -73,4 +73,7 @@ class Constraints:
         return STOP if is_over else self.vocabulary.encode(["."])[0]
 
     def _is_long_enough(self, words: Words) -> bool:
-        return self.sentences.lack(words) == 0 if self.sentences else len(words) >= self.min_length
+        if self.sentences:
+            return self.sentences.lack(words) == 0
+        owes_focus = self.retelling and self.retelling.progress(words).owes_focus
+        return len(words) >= self.min_length and not owes_focus

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from pgn.editing.focus import Focus, find_focus
+from pgn.editing.referents import Referents
 from pgn.editing.selection import around, by_salience, first_that_fit, tellable
-from pgn.editing.sentence import split_sentences
+from pgn.editing.sentence import Sentence, split_sentences
 from pgn.options import Options
 from pgn.text.tokenizer import Token
 from pgn.trace import Notice
@@ -31,7 +33,8 @@ def choose_reading(
     notices = _missing_notice(focus, options.focus.strip())
 
     if focus.sentences:
-        order, code = around(sentences, focus.sentences), "focus"
+        lead = _lead_for(focus, sentences, lengths, options)
+        order, code = chain(lead, around(sentences, focus.sentences)), "focus"
         reason = f'are about "{options.focus.strip()}", or that those need to make sense'
     elif is_too_long:
         order, code = by_salience(sentences, tellable(sentences) or range(len(lengths))), "selected"
@@ -42,6 +45,24 @@ def choose_reading(
     message = f"The model read the {len(chosen):,} of {len(sentences):,} sentences that {reason}."
     numbers = {sentences[index].number for index in chosen}
     return Reading(numbers, [*notices, Notice(code=code, message=message)])
+
+
+def _lead_for(
+    focus: Focus, sentences: Sequence[Sentence], lengths: Sequence[int], options: Options
+) -> list[int]:
+    """A retelling opens with the lead, which says what "the crash" is, if there is room for it."""
+    mentions = [number for number in sorted(focus.sentences) if sentences[number].is_complete]
+    statements, referents = tellable(sentences), Referents(sentences)
+    if not (options.retell and mentions and statements) or options.prefix:
+        return []
+    lead, mention = statements[0], mentions[0]
+    context = [mention - 1] if referents.leans_back(mention) else []
+    # Straight after the lead, a "He" would seem to be someone in it.
+    if any(number not in statements or referents.leans_back(number) for number in context):
+        return []
+    told = {lead, *context, mention}
+    fits = sum(lengths[number] for number in told) <= options.max_length
+    return [lead] if fits and len(told) <= (options.sentences or len(told)) else []
 
 
 def _missing_notice(focus: Focus, asked: str) -> list[Notice]:

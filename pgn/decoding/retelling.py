@@ -30,6 +30,7 @@ class Progress(NamedTuple):
     last: int | None = None  # the article's sentence that was told last
     told: int = 0
     is_between_sentences: bool = True
+    owes_focus: bool = False
 
 
 class Retelling:
@@ -64,7 +65,8 @@ class Retelling:
     def _between_sentences(self, last: int | None, told: int, keys: Sequence[str]) -> Progress:
         following = self._outline.following(last, told, keys)
         cursors = (Cursor(number, 0, tuple(names)) for number, names in following.items())
-        return Progress(self._moves_from(cursors), last, told)
+        owes_focus = self._outline.owes_focus(last, keys)
+        return Progress(self._moves_from(cursors), last, told, owes_focus=owes_focus)
 
     def _moves_from(self, cursors: Iterable[Cursor]) -> dict[int, list[Cursor]]:
         moves = defaultdict(list)

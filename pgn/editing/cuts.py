@@ -49,6 +49,7 @@ _LEANS_ON_NEXT = frozenset(
     said says between both up out off partly largely mainly released published issued filed posted
     aired""".split()
 )
+_AUXILIARIES = frozenset("is are was were has have had will would".split())
 _CONDITIONS = frozenset("if unless until whether not n't no never only between both".split())
 _DAY_WORDS = WEEKDAYS | {"today", "yesterday", "tonight"}
 _TIMES_OF_DAY = frozenset("morning afternoon evening night".split())
@@ -194,6 +195,7 @@ def _tails(sentence: Sentence) -> Iterator[Edit]:
         if key == ",":
             ends_list = opener == "and" and "," in sentence.keys[start - _LONGEST_ITEM : start]
             is_tail = (opener in _TAIL_OPENERS or opener.endswith("ing")) and not ends_list
+            is_tail = is_tail and not _verb_follows_aside(sentence, start, stop)
         elif key in (DASH, ";"):
             is_tail = sentence.keys.count(key) == 1
         else:
@@ -207,3 +209,10 @@ def _tails(sentence: Sentence) -> Iterator[Edit]:
             and not {"if", "unless"}.intersection(sentence.keys[start:stop])
         ):
             yield Edit("tail" if key in (",", DASH, ";") else "clause", start, stop, words)
+
+
+def _verb_follows_aside(sentence: Sentence, comma: int, stop: int) -> bool:
+    """In "what Ann Vole, a weaver, called a shame", the clause goes on after the aside."""
+    closing = next((i for i in range(comma + 1, stop) if sentence.keys[i] == ","), None)
+    word = "" if closing is None else sentence.key(closing + 1)
+    return word in _AUXILIARIES or word.endswith("ed")

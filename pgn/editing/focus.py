@@ -33,9 +33,19 @@ def find_focus(words: str, sentences: Sequence[Sentence]) -> Focus:
         return Focus(frozenset(), frozenset(), missing)
     about = {number for number, own in enumerate(found) if len(own) == most}
     if all(any(_has_name(sentences[n], key) for n in about) for key in asked):
-        about |= {n for n, sentence in enumerate(sentences) if _has_name(sentence, asked[-1])}
+        about |= {n for n, sentence in enumerate(sentences) if _has_surname(sentence, asked)}
     return Focus(frozenset(forms), frozenset(about), missing)
 
 
 def _has_name(sentence: Sentence, key: str) -> bool:
     return (key, True) in zip(sentence.keys, sentence.is_name, strict=True)
+
+
+def _has_surname(sentence: Sentence, name: Sequence[str]) -> bool:
+    """At a name's end, so that "Lee Vole" is not Ann Lee. A lone word may be any part of one."""
+    return any(
+        key == name[-1] and is_name and (len(name) == 1 or not goes_on)
+        for key, is_name, goes_on in zip(
+            sentence.keys, sentence.is_name, [*sentence.is_name[1:], False], strict=True
+        )
+    )

@@ -39,6 +39,7 @@ class Outline:
             for number in sorted({*tellable(sentences), *mentions})
             if not any(place in hidden for place in sentences[number].places)
         ]
+        self._mentions = [number for number in self.usable if number in focus.sentences]
         if is_long:
             ranked = by_salience(sentences, self.usable)
             self.usable = sorted(islice(ranked, _SHORTLIST + 2 * self._wanted))
@@ -61,17 +62,31 @@ class Outline:
                 and not is_old_news(self.sentences[number].keys, said)
             )
         ]
-        if self.focus.sentences and self.focus.keys.isdisjoint(said):
-            about = self.focus.sentences
-            fresh = [n for n in fresh if n in about] or [n for n in fresh if n + 1 in about]
+        is_last = told + 1 == self._wanted
+        seeks_focus = self.owes_focus(last, said) and (told or is_last)
+        if seeks_focus:
+            fresh = self._towards_focus(fresh, later, is_last)
         # Leave some for the sentences that have still to come.
         fresh = fresh[: max(1, len(fresh) - 2 * max(0, self._wanted - told - 1))]
         if told and not self._is_long:
             fresh = fresh[:_REACH]
         # News puts its main point first, and an opening has nothing before it to lean on.
-        if not told and later and not (fresh and self.focus.sentences):
+        if not told and later and not seeks_focus:
             fresh = later[:1] if self._lead_first else [*fresh, later[0]]
         return {number: fitting.get(number, []) for number in fresh}
+
+    def owes_focus(self, last: int | None, said: Collection[str]) -> bool:
+        """Whether a sentence about the focus is still to be told, and can be."""
+        if not self._mentions or (last is not None and last >= self._mentions[-1]):
+            return False
+        return self.focus.keys.isdisjoint(said) or (last is not None and last < self._mentions[0])
+
+    def _towards_focus(self, fresh: list[int], later: list[int], is_last: bool) -> list[int]:
+        """A mention; or the sentence that one leans on; or else the next there is."""
+        about = self._mentions
+        context = [] if is_last else [number for number in fresh if number + 1 in about]
+        rest = [number for number in later if number in about or not is_last]
+        return [number for number in fresh if number in about] or context or rest[:1]
 
 
 def _trigrams(keys: Sequence[str]) -> set[tuple[str, ...]]:

@@ -6,7 +6,7 @@ from tests.support import example, sentences
 TOWN = (
     "The mill will close in May. The river has flooded it twice. Weavers plan a march."
     " Mayor Jack Law wants a new dam. He has asked the state for money. The law forbids dams."
-    " Fishermen fear more floods. Law will speak on Friday. Schools stay open."
+    " Fishermen fear two more floods. Law will speak on Friday. Schools stay open."
 )
 
 
@@ -46,7 +46,32 @@ def test_a_mention_comes_with_the_sentence_that_it_leans_on(tiny):
     assert read_sentences(tiny.summarize(TOWN, focus="money")) == [3, 4]
 
 
-def test_a_retelling_opens_with_the_focus_and_never_cuts_it(bundled):
+def test_a_surname_that_is_another_persons_first_name_is_no_mention():
+    story = sentences("The mill hired Lee Vole in May. It is run by Ann Lee. Workers like Lee.")
+    assert find_focus("Ann Lee", story).sentences == {1, 2}
+    assert find_focus("Lee", story).sentences == {0, 1, 2}
+
+
+@pytest.mark.parametrize(
+    ("options", "has_lead"),
+    [
+        ({"min_length": 0}, True),
+        ({"sentences": 2}, True),
+        ({"sentences": 1}, False),
+        ({"max_length": 9}, False),
+    ],
+)
+def test_a_retelling_gives_the_lead_before_the_focus_if_there_is_room(bundled, options, has_lead):
+    lines = bundled.summarize(TOWN, focus="fishermen", **options).summary.splitlines()
+    assert lines == ["The mill will close in May."] * has_lead + ["Fishermen fear two more floods."]
+
+
+def test_a_pronoun_never_comes_straight_after_the_lead(bundled):
+    text = 'Jack Law will close the mill. "We are sad," said Tom Vole. He has asked for money.'
+    assert "Jack Law" not in bundled.summarize(text, focus="money").summary
+
+
+def test_a_retelling_never_cuts_the_focus(bundled):
     text = TOWN + " The harbour board meets each week in the town hall, which Ann Vole built."
     assert "Ann Vole" in bundled.summarize(text, focus="Vole", sentences=1, retell=True).summary
 

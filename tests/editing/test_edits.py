@@ -149,6 +149,11 @@ def test_a_present_tense_agrees_with_a_plain_subject(subject, form):
     assert versions(f"{subject} said it was over.") == [keys(f"{subject} {form} it was over.")]
 
 
+def test_an_aside_is_no_tail_if_its_clause_goes_on_after_it():
+    text = "The new budget is full of what the mayor of Oslo, a weaver, called foolish ideas."
+    assert all("called" in version for version in versions(text))
+
+
 def test_a_title_that_tells_a_couple_apart_is_kept():
     story = sentences("Ann Vole will run the mill. Mrs Vole said it was fine. Mr Vole will retire.")
     assert Referents(story).naming(2, 1, {"vole"}) == []
