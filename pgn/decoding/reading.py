@@ -51,7 +51,7 @@ def _lead_for(
     focus: Focus, sentences: Sequence[Sentence], lengths: Sequence[int], options: Options
 ) -> list[int]:
     """A retelling opens with the lead, which says what "the crash" is, if there is room for it."""
-    mentions = [number for number in sorted(focus.sentences) if sentences[number].is_complete]
+    mentions = [number for number in sorted(focus.sentences) if sentences[number].can_stand_alone]
     statements, referents = tellable(sentences), Referents(sentences)
     if not (options.retell and mentions and statements) or options.prefix:
         return []

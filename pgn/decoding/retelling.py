@@ -21,7 +21,7 @@ Words = tuple[int, ...]
 class Cursor(NamedTuple):
     number: int  # of the sentence being told
     place: int  # of its next token
-    required: tuple[Edit, ...]  # the names that it cannot do without
+    required: tuple[Edit, ...]  # the edits that it cannot do without
     pending: tuple[str, ...] = ()  # what an edit has still to write
 
 
@@ -93,7 +93,8 @@ class Retelling:
         if number not in self._edits:
             sentence, edits = self._sentences[number], defaultdict(list)
             is_lead = number == self._outline.usable[0] and not self._outline.focus.sentences
-            for edit in (*possible_cuts(sentence), *possible_rewrites(sentence, is_lead)):
+            offered = (*possible_cuts(sentence), *possible_rewrites(sentence, is_lead))
+            for edit in () if sentence.missing_quote else offered:  # they could touch the quotation
                 if self._outline.focus.keys.isdisjoint(sentence.keys[edit.start : edit.stop]):
                     edits[edit.start].append(edit)
             self._edits[number] = edits

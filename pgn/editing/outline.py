@@ -33,7 +33,7 @@ class Outline:
         self._lead_first, self._is_long = lead_first, is_long
         self._referents = Referents(sentences)
         self._trigrams = [_trigrams(sentence.keys) for sentence in sentences]
-        mentions = {number for number in focus.sentences if sentences[number].is_complete}
+        mentions = {number for number in focus.sentences if sentences[number].can_stand_alone}
         self.usable = [
             number
             for number in sorted({*tellable(sentences), *mentions})
@@ -45,7 +45,7 @@ class Outline:
             self.usable = sorted(islice(ranked, _SHORTLIST + 2 * self._wanted))
 
     def following(self, last: int | None, told: int, keys: Sequence[str]) -> dict[int, list[Edit]]:
-        """After `told` sentences with these `keys`: each candidate, and the names that it needs."""
+        """After `told` sentences with these `keys`: each candidate, and the edits that it needs."""
         said, trigrams = set(keys), _trigrams(keys)
         later = [number for number in self.usable if last is None or number > last]
         fitting = {
@@ -73,7 +73,8 @@ class Outline:
         # News puts its main point first, and an opening has nothing before it to lean on.
         if not told and later and not seeks_focus:
             fresh = later[:1] if self._lead_first else [*fresh, later[0]]
-        return {number: fitting.get(number, []) for number in fresh}
+        quotes = {n: [quote] for n in fresh if (quote := self.sentences[n].missing_quote)}
+        return {number: fitting.get(number, []) for number in fresh} | quotes
 
     def owes_focus(self, last: int | None, said: Collection[str]) -> bool:
         """Whether a sentence about the focus is still to be told, and can be."""

@@ -85,6 +85,19 @@ class Sentence:
             and self.keys.count("(") == self.keys.count(")")
         )
 
+    @cached_property
+    def missing_quote(self) -> Edit | None:
+        """The mark that it lacks, if it opens or closes a quotation of several sentences."""
+        if len(self.quotes) != 1 or not ends_sentence(list(self.keys[-2:])):
+            return None
+        if self.is_in_quotation:
+            return Edit("quote", 0, 1, (QUOTE, self.keys[0]))
+        return Edit("quote", len(self) - 1, len(self), (self.keys[-1], QUOTE))
+
+    @property
+    def can_stand_alone(self) -> bool:
+        return self.is_complete or self.missing_quote is not None
+
     def edited(self, edits: Iterable[Edit]) -> Iterator[tuple[str, int | None]]:
         """Each word after these edits, which do not overlap, and its place if it was kept."""
         index = 0
@@ -120,6 +133,9 @@ def split_sentences(text: str, tokens: Sequence[Token]) -> list[Sentence]:
         _, line_break, paragraph = text[done : own[0].start].rpartition("\n\n")
         marks = sum(map(paragraph.count, '"“”')) + (0 if line_break else marks)
         done, keys = own[0].start, tuple(token.key for token in own)
-        sentences.append(Sentence(number, offset, keys, tuple(names), has_case and marks % 2 == 1))
+        first_mark = next((token.start for token in own[1:] if token.key == QUOTE), None)
+        closes = first_mark and keys[0] != QUOTE and text[first_mark - 1] in ",.!?"
+        is_in_quotation = has_case and (marks % 2 == 1 or bool(closes))
+        sentences.append(Sentence(number, offset, keys, tuple(names), is_in_quotation))
         offset += len(own)
     return sentences

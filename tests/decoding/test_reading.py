@@ -66,6 +66,25 @@ def test_a_retelling_gives_the_lead_before_the_focus_if_there_is_room(bundled, o
     assert lines == ["The mill will close in May."] * has_lead + ["Fishermen fear two more floods."]
 
 
+@pytest.mark.parametrize(
+    ("paragraph", "told"),
+    [
+        ('We will all miss it," said Tom Vole.', '"We will all miss it," said Tom Vole.'),
+        (
+            '"It is sad. We will all miss it," said Tom Vole.',
+            '"We will all miss it," said Tom Vole.',
+        ),
+        (
+            'Tom Vole said, "We will all miss it. It is sad."',
+            'Tom Vole said, "We will all miss it."',
+        ),
+    ],
+)
+def test_a_focus_in_a_longer_quotation_gets_the_mark_that_it_lacks(bundled, paragraph, told):
+    summary = bundled.summarize(f"{TOWN}\n\n{paragraph}", focus="Tom Vole").summary
+    assert summary.splitlines() == ["The mill will close in May.", told]
+
+
 def test_a_pronoun_never_comes_straight_after_the_lead(bundled):
     text = 'Jack Law will close the mill. "We are sad," said Tom Vole. He has asked for money.'
     assert "Jack Law" not in bundled.summarize(text, focus="money").summary
