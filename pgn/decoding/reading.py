@@ -57,8 +57,8 @@ def _lead_for(
         return []
     lead, mention = statements[0], mentions[0]
     context = [mention - 1] if referents.leans_back(mention) else []
-    # Straight after the lead, a "He" would seem to be someone in it.
-    if any(number not in statements or referents.leans_back(number) for number in context):
+    # Both must stand alone: straight after the lead, a "He" would seem to be someone in it.
+    if any(number not in statements or referents.leans_back(number) for number in [lead, *context]):
         return []
     told = {lead, *context, mention}
     fits = sum(lengths[number] for number in told) <= options.max_length

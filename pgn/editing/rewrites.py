@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from pgn.editing.cuts import day_phrase
-from pgn.editing.sentence import MONTHS, TITLES, Edit, Sentence
+from pgn.editing.sentence import FUNCTION_WORDS, MONTHS, TITLES, Edit, Sentence
 from pgn.editing.verbs import EVENTS, REPORTING, third_person
 
 _LISTENERS = [("cnn",), ("reporters",), ("reuters",), ("mailonline",), ("the", "bbc")]
@@ -81,7 +81,9 @@ def _present_tenses(sentence: Sentence, index: int) -> Iterator[Edit]:
     verb = REPORTING.get(key) or EVENTS.get(key)
     for listener in _LISTENERS if key == "told" else []:
         after = stop + len(listener)
-        is_longer = after < len(sentence) and sentence.is_name[after]
+        # The listener's name may go on, as in "told CNN affiliate KTVA".
+        is_title = sentence.key(after).isalpha() and sentence.key(after) not in FUNCTION_WORDS
+        is_longer = any(sentence.is_name[after : after + 1 + is_title])
         if sentence.keys[stop:after] == listener and not is_longer and sentence.key(after) != "'s":
             verb, stop = "say", after
     is_perfect = before in ("has", "have")

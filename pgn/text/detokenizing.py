@@ -77,7 +77,7 @@ class Detokenizer:
         if word.place is not None and previous.place == word.place - 1:
             before, token = self._tokens[word.place - 1], self._tokens[word.place]
             if before.sentence != token.sentence:
-                return "\n"
+                return "" if self._just_opened else "\n"
             if not (previous.key == "." and is_word(word.key)):
                 return " " if before.end < token.start else ""
         if self._sentence_over and not closes and word.key not in {*_CLOSERS, ","}:

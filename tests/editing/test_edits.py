@@ -154,6 +154,11 @@ def test_an_aside_is_no_tail_if_its_clause_goes_on_after_it():
     assert all("called" in version for version in versions(text))
 
 
+def test_told_keeps_a_listener_whose_name_goes_on():
+    assert not any("says" in v for v in versions("The road is shut, Vole told CNN affiliate KTVA."))
+    assert any("says" in v for v in versions("The road is shut, Vole told CNN in Oslo."))
+
+
 def test_a_title_that_tells_a_couple_apart_is_kept():
     story = sentences("Ann Vole will run the mill. Mrs Vole said it was fine. Mr Vole will retire.")
     assert Referents(story).naming(2, 1, {"vole"}) == []

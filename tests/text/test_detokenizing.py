@@ -60,3 +60,7 @@ def test_a_copied_article_comes_out_a_sentence_a_line():
 )
 def test_case_and_spacing(article, words, expected):
     assert write(article, *words) == expected
+
+
+def test_a_quotation_opens_without_a_break_though_its_mark_came_from_the_sentence_before():
+    assert write('He said "no." We left.', 5, 6, 7, 8) == '"We left.'
