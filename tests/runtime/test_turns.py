@@ -16,13 +16,13 @@ ACTIONS = {
 @pytest.fixture
 def steps(tiny, monkeypatch):
     """For each step that the tiny model takes: whether the MPS lock was held."""
-    taken, step = [], tiny._model.step
+    taken, sketch = [], tiny._model.sketch
 
     def counted(*arguments):
         taken.append(turns._mps.locked())
-        return step(*arguments)
+        return sketch(*arguments)
 
-    monkeypatch.setattr(tiny._model, "step", counted)
+    monkeypatch.setattr(tiny._model, "sketch", counted)
     return taken
 
 
