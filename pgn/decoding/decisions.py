@@ -1,8 +1,6 @@
 """What the model weighed at one step, kept small enough to hold for every beam."""
 
-from collections.abc import Iterator, Sequence
-from copy import copy
-from itertools import accumulate
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -57,27 +55,16 @@ class TopK:
         self._words: list[list[int]] = words.tolist()
         self._probs: list[list[float]] = probs.tolist()
         self._p_gen, self._attention = step.p_gen, step.attention
-        self._first = 0  # its own row 0, in tables that it shares after a `split`
         # The pointer's own favourites are found later, and only for the rows that won.
         self._copyable = (source_ids, p_vocab_of(step, source_ids)) if with_contenders else None
 
-    def split(self, sizes: Sequence[int]) -> Iterator["TopK"]:
-        """If the rows are those of several steps, with this many each."""
-        for first in accumulate(sizes[:-1], initial=0):
-            part = copy(self)
-            part._first = first
-            yield part
-
     def likeliest(self, row: int) -> list[tuple[int, float]]:
-        row += self._first
         return list(zip(self._words[row][: self._top], self._probs[row], strict=False))
 
     def prob(self, row: int, word: int) -> float:
-        row += self._first
         return self._probs[row][self._words[row].index(word)]
 
     def decision(self, row: int, word: int) -> Decision:
-        row += self._first
         p_vocab = dict(zip(self._words[row], self._p_vocab[row].tolist(), strict=True))
         attention, contenders = self._attention[row].cpu().numpy(), []
         if self._copyable:
@@ -93,6 +80,22 @@ class TopK:
             attention=attention,
             contenders=contenders,
         )
+
+
+class Row(NamedTuple):
+    """What the model weighed for one hypothesis."""
+
+    top_k: TopK
+    number: int
+
+    def likeliest(self) -> list[tuple[int, float]]:
+        return self.top_k.likeliest(self.number)
+
+    def prob(self, word: int) -> float:
+        return self.top_k.prob(self.number, word)
+
+    def decision(self, word: int) -> Decision:
+        return self.top_k.decision(self.number, word)
 
 
 def _with_gate(step: Step, p_gen: float) -> Step:

@@ -1,7 +1,7 @@
-"""Computing P_vocab for several steps in one pass.
+"""Computing P_vocab only where it is asked for.
 
-A retelling mostly copies: at three steps in four, no hypothesis has more than one word to choose
-from. The search can go on without those steps' probabilities, though the trace needs them later.
+A retelling mostly copies, so most hypotheses have just one word to choose from, and the search can
+go on without their probabilities. The trace needs them later, but only along the winner's path.
 """
 
 from collections.abc import Sequence
@@ -11,20 +11,19 @@ import torch
 
 from pgn.decoding.beam import Beam
 from pgn.decoding.constraints import Choices
-from pgn.decoding.stepper import Stepper
+from pgn.decoding.decisions import Row
+from pgn.decoding.stepper import Place, Stepper
 from pgn.models.protocol import DefersVocabulary, Sketch
 from pgn.models.source import Source
 from pgn.options import Options
+from pgn.runtime.turns import pause
 from pgn.text.vocabulary import START
 
-_MOST_WAITING_ROWS = 24  # more would not fit in the CPU's cache
+_ROWS_A_PASS = 24  # more would not fit in the CPU's cache
 
 
 class DeferringStepper(Stepper):
-    """For one article, with a row for each live hypothesis.
-
-    Its `history` lags, but is whole at each choice and at the end.
-    """
+    """For one article, with a row for each live hypothesis."""
 
     _model: DefersVocabulary[Any]
 
@@ -37,28 +36,35 @@ class DeferringStepper(Stepper):
         device: torch.device,
     ) -> None:
         super().__init__(model, sources, beams, options, device)
-        self._sketches: list[Sketch] = []
-        self._choices: list[Choices] = []
+        self._steps: list[tuple[Sketch, list[Choices]]] = []
+        self._finished: dict[Place, Row] = {}
 
     def step(self) -> list[tuple[Beam, range]]:
-        [beam] = self.beams
-        parents = [hypothesis.rows[-1] if hypothesis.rows else 0 for hypothesis in beam.live]
-        previous = [hypothesis.words[-1] if hypothesis.words else START for hypothesis in beam.live]
+        [beam], step = self.beams, len(self._steps)
+        parents = [hypothesis.rows[-1] if step else 0 for hypothesis in beam.live]
+        previous = [hypothesis.words[-1] if step else START for hypothesis in beam.live]
         sketch, self._state = self._model.sketch(self._state, parents, previous)
-        self._sketches.append(sketch)
-        self._choices += beam.choices
-        is_settled = all(choices.is_settled for choices in beam.choices)
-        if not is_settled or len(self._choices) >= _MOST_WAITING_ROWS:
-            self._catch_up()
+        self._steps.append((sketch, beam.choices))
+        # The search will ask for these one by one, and a pass for them all is quicker.
+        self.look_up([(step, row) for row, own in enumerate(beam.choices) if not own.is_settled])
         return [(beam, range(len(parents)))]
+
+    def look_up(self, places: Sequence[Place]) -> list[Row]:
+        missing = [place for place in places if place not in self._finished]
+        for first in range(0, len(missing), _ROWS_A_PASS):
+            pause()
+            self._finish(missing[first : first + _ROWS_A_PASS])
+        return [self._finished[place] for place in places]
 
     def follow_beams(self) -> None:
         self.beams = [beam for beam in self.beams if beam.live]
-        if self._sketches and not self.beams:
-            self._catch_up()
 
-    def _catch_up(self) -> None:
-        source_ids = self._ids[:1].expand(len(self._choices), -1)
-        top_k = self._top_k(self._model.finish(self._sketches), source_ids, self._choices)
-        self.history += top_k.split([len(sketch.p_gen) for sketch in self._sketches])
-        self._sketches, self._choices = [], []
+    def _finish(self, places: Sequence[Place]) -> None:
+        sketches, choices = [], []
+        for step, row in places:
+            sketch, all_choices = self._steps[step]
+            sketches.append(Sketch._make(table[row : row + 1] for table in sketch))
+            choices.append(all_choices[row])
+        source_ids = self._ids[:1].expand(len(places), -1)
+        top_k = self._top_k(self._model.finish(sketches), source_ids, choices)
+        self._finished |= {place: Row(top_k, row) for row, place in enumerate(places)}

@@ -1,7 +1,7 @@
 """The sentences that a model reads, where `focus` or `read="best"` asks for a choice."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -32,6 +32,7 @@ def choose_reading(
     focus = find_focus(options.focus, sentences)
     notices = _missing_notice(focus, options.focus.strip())
 
+    order: Iterable[int]
     if focus.sentences:
         lead = _lead_for(focus, sentences, lengths, options)
         order, code = chain(lead, around(sentences, focus.sentences)), "focus"

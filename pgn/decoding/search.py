@@ -12,11 +12,11 @@ import torch
 from pgn.decoding.beam import Beam, Hypothesis, log
 from pgn.decoding.branches import Branch
 from pgn.decoding.constraints import Choices, Constraints
-from pgn.decoding.decisions import Decision, TopK
+from pgn.decoding.decisions import Decision
 from pgn.decoding.deferring import DeferringStepper
 from pgn.decoding.fallback import best_early_ending
 from pgn.decoding.search_tree import search_tree
-from pgn.decoding.stepper import Stepper
+from pgn.decoding.stepper import Place, Stepper
 from pgn.models.protocol import DefersVocabulary, Steppable
 from pgn.models.source import Source
 from pgn.options import Options
@@ -48,18 +48,18 @@ def beam_search(
     while stepper.beams:
         pause()
         for beam, rows in stepper.step():
-            advance(beam, rows, stepper.history)
+            advance(beam, rows, stepper)
         stepper.follow_beams()
-    return [found_by(beam, stepper.history, options.keep_search) for beam in beams]
+    return [found_by(beam, stepper, options.keep_search) for beam in beams]
 
 
-def advance(beam: Beam, rows: range, history: Sequence[TopK]) -> None:
+def advance(beam: Beam, rows: range, stepper: Stepper) -> None:
     """Extend each live hypothesis by each word that may follow it, and keep the likeliest."""
     beam.visited += zip(beam.live, rows, strict=False)
     extensions = [
         (hypothesis.log_prob + log(prob), hypothesis, word, prob, row)
         for hypothesis, choices, row in zip(beam.live, beam.choices, rows, strict=False)
-        for word, prob in next_words(choices, history, row, beam.width)
+        for word, prob in next_words(choices, stepper, (len(hypothesis.words), row), beam.width)
     ]
     extensions.sort(key=itemgetter(0), reverse=True)
     live: list[Hypothesis] = []
@@ -72,33 +72,34 @@ def advance(beam: Beam, rows: range, history: Sequence[TopK]) -> None:
 
 
 def next_words(
-    choices: Choices, history: Sequence[TopK], row: int, width: int
+    choices: Choices, stepper: Stepper, place: Place, width: int
 ) -> list[tuple[int, float]]:
     """The words that the constraints name and, if they leave the choice open, the likeliest."""
     if choices.is_settled:
         return [(word, 1) for word in choices.named]
-    top_k = history[-1]
-    named = [(word, top_k.prob(row, word)) for word in choices.named]
+    [row] = stepper.look_up([place])
+    named = [(word, row.prob(word)) for word in choices.named]
     if choices.is_renormalised and (total := sum(prob for _, prob in named)):
         return [(word, prob / total) for word, prob in named]
     if choices.banned is None:
         return named
-    allowed = [(w, p) for w, p in top_k.likeliest(row) if p > 0 and w not in choices.banned]
+    allowed = [(w, p) for w, p in row.likeliest() if p > 0 and w not in choices.banned]
     return allowed[:width] + named
 
 
-def found_by(beam: Beam, history: Sequence[TopK], keep_search: bool) -> Found:
-    winner = best(beam, history)
-    tree = search_tree(beam, history, winner) if keep_search else []
-    return Found(decisions_of(winner, history), tree)
+def found_by(beam: Beam, stepper: Stepper, keep_search: bool) -> Found:
+    winner = best(beam, stepper)
+    tree = search_tree(beam, stepper, winner) if keep_search else []
+    return Found(decisions_of(winner, stepper), tree)
 
 
-def best(beam: Beam, history: Sequence[TopK]) -> Hypothesis:
+def best(beam: Beam, stepper: Stepper) -> Hypothesis:
     if beam.finished:
         return max(beam.finished, key=beam.score)
-    return best_early_ending(beam, history)
+    return best_early_ending(beam, stepper)
 
 
-def decisions_of(hypothesis: Hypothesis, history: Sequence[TopK]) -> list[Decision]:
-    steps = zip(history, hypothesis.rows, hypothesis.words, strict=False)
-    return [top_k.decision(row, word) for top_k, row, word in steps if word != STOP]
+def decisions_of(hypothesis: Hypothesis, stepper: Stepper) -> list[Decision]:
+    words = [word for word in hypothesis.words if word != STOP]
+    rows = stepper.look_up(list(enumerate(hypothesis.rows[: len(words)])))
+    return [row.decision(word) for row, word in zip(rows, words, strict=True)]

@@ -3,17 +3,17 @@
 It is worked out afterwards from what the search keeps anyway, so it cannot change a summary.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from pgn.decoding.beam import Beam, Hypothesis
 from pgn.decoding.branches import Branch, Words
 from pgn.decoding.constraints import Constraints
-from pgn.decoding.decisions import TopK
+from pgn.decoding.stepper import Stepper
 from pgn.text.vocabulary import PAD, START, STOP, UNK
 from pgn.trace import Ending
 
 
-def search_tree(beam: Beam, history: Sequence[TopK], winner: Hypothesis) -> list[Branch]:
+def search_tree(beam: Beam, stepper: Stepper, winner: Hypothesis) -> list[Branch]:
     """Each hypothesis, and each likeliest word that a rule refused. Parents come first."""
     kept = {h.words: h for h in [*(h for h, _ in beam.visited), *beam.finished, winner]}
     parents = {words[:-1] for words in kept}
@@ -32,15 +32,14 @@ def search_tree(beam: Beam, history: Sequence[TopK], winner: Hypothesis) -> list
         return "unfinished" if is_cut_off else "outscored"
 
     branches = [Branch(words, h.log_prob, end(words)) for words, h in kept.items() if words]
-    branches += _refused(beam, history, kept)
+    branches += _refused(beam, stepper, kept)
     return sorted(branches, key=lambda branch: (len(branch.words), -branch.log_prob))
 
 
-def _refused(
-    beam: Beam, history: Sequence[TopK], kept: dict[Words, Hypothesis]
-) -> Iterator[Branch]:
-    for hypothesis, row in beam.visited:
-        word, prob = history[len(hypothesis.words)].likeliest(row)[0]
+def _refused(beam: Beam, stepper: Stepper, kept: dict[Words, Hypothesis]) -> Iterator[Branch]:
+    weighed = stepper.look_up([(len(hypothesis.words), row) for hypothesis, row in beam.visited])
+    for (hypothesis, row), own in zip(beam.visited, weighed, strict=True):
+        word, prob = own.likeliest()[0]
         if (*hypothesis.words, word) in kept or word in (PAD, START):
             continue
         if reason := _refusal(beam.constraints, hypothesis.words, word):

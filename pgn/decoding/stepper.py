@@ -7,12 +7,14 @@ import torch
 
 from pgn.decoding.beam import Beam
 from pgn.decoding.constraints import Choices
-from pgn.decoding.decisions import TopK
+from pgn.decoding.decisions import Row, TopK
 from pgn.models.protocol import Step, Steppable
 from pgn.models.shapes import SourceIds
 from pgn.models.source import Source, pad
 from pgn.options import Options
 from pgn.text.vocabulary import START
+
+Place = tuple[int, int]  # a step, and a row of its batch
 
 
 class Stepper:
@@ -27,7 +29,7 @@ class Stepper:
         device: torch.device,
     ) -> None:
         self.beams = beams
-        self.history: list[TopK] = []
+        self._history: list[TopK] = []
         self._model, self._width, self._force_p_gen = model, options.beam_size, options.force_p_gen
         self._keep_search = options.keep_search
         self._state = model.start(sources, self._width, options.coverage)
@@ -36,12 +38,16 @@ class Stepper:
         self._previous = [START] * len(self._ids)
 
     def step(self) -> list[tuple[Beam, range]]:
-        """Add the next step to `history`, and say which of its rows each beam has."""
+        """Take the next step, and say which of its rows each beam has."""
         width = self._width
         step, self._state = self._model.step(self._state, self._ids.new_tensor(self._previous))
         choices = [own for beam in self.beams for own in (beam.choices * width)[:width]]
-        self.history.append(self._top_k(step, self._ids, choices))
+        self._history.append(self._top_k(step, self._ids, choices))
         return [(beam, range(i * width, (i + 1) * width)) for i, beam in enumerate(self.beams)]
+
+    def look_up(self, places: Sequence[Place]) -> list[Row]:
+        """What the model weighed, at any steps so far."""
+        return [Row(self._history[step], row) for step, row in places]
 
     def follow_beams(self) -> None:
         """Give each row the state of its hypothesis's parent. A finished beam leaves the batch."""

@@ -1,6 +1,6 @@
 """Which of the article's sentences a summary may tell next."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
 from pgn.editing.focus import Focus
@@ -32,7 +32,6 @@ class Outline:
         self._wanted, self._block_repeats = wanted or 0, block_repeats
         self._lead_first, self._is_long = lead_first, is_long
         self._referents = Referents(sentences)
-        self._trigrams = [_trigrams(sentence.keys) for sentence in sentences]
         mentions = {number for number in focus.sentences if sentences[number].can_stand_alone}
         self.usable = [
             number
@@ -46,41 +45,41 @@ class Outline:
 
     def following(self, last: int | None, told: int, keys: Sequence[str]) -> dict[int, list[Edit]]:
         """After `told` sentences with these `keys`: each candidate, and the edits that it needs."""
-        said, trigrams = set(keys), _trigrams(keys)
+        said, is_last = set(keys), told + 1 == self._wanted
         later = [number for number in self.usable if last is None or number > last]
-        fitting = {
-            number: names
-            for number in later
-            if (names := self._referents.naming(number, last, said)) is not None
-        }
-        fresh = [
-            number
-            for number in fitting
-            if not self._block_repeats
-            or (
-                trigrams.isdisjoint(self._trigrams[number])
-                and not is_old_news(self.sentences[number].keys, said)
-            )
-        ]
-        is_last = told + 1 == self._wanted
         seeks_focus = self.owes_focus(last, said) and (told or is_last)
+        fresh = self._fresh(later, last, keys)
         if seeks_focus:
-            fresh = self._towards_focus(fresh, later, is_last)
+            fresh = iter(self._towards_focus(list(fresh), later, is_last))
         # Leave some for the sentences that have still to come.
-        fresh = fresh[: max(1, len(fresh) - 2 * max(0, self._wanted - told - 1))]
-        if told and not self._is_long:
-            fresh = fresh[:_REACH]
+        spare = 2 * max(0, self._wanted - told - 1)
+        nearest = list(islice(fresh, _REACH + spare if told and not self._is_long else None))
+        chosen = nearest[: max(1, len(nearest) - spare)]
         # News puts its main point first, and an opening has nothing before it to lean on.
         if not told and later and not seeks_focus:
-            fresh = later[:1] if self._lead_first else [*fresh, later[0]]
-        quotes = {n: [quote] for n in fresh if (quote := self.sentences[n].missing_quote)}
-        return {number: fitting.get(number, []) for number in fresh} | quotes
+            chosen = later[:1] if self._lead_first else [*chosen, later[0]]
+        return {number: self._required(number, last, said) for number in chosen}
 
     def owes_focus(self, last: int | None, said: Collection[str]) -> bool:
         """Whether a sentence about the focus is still to be told, and can be."""
         if not self._mentions or (last is not None and last >= self._mentions[-1]):
             return False
         return self.focus.keys.isdisjoint(said) or (last is not None and last < self._mentions[0])
+
+    def _fresh(self, later: list[int], last: int | None, keys: Sequence[str]) -> Iterator[int]:
+        """Those that would neither dangle nor repeat."""
+        said, trigrams = set(keys), _trigrams(keys)
+        for number in later:
+            own = self.sentences[number].keys
+            is_repeat = self._block_repeats and (
+                not trigrams.isdisjoint(_trigrams(own)) or is_old_news(own, said)
+            )
+            if not is_repeat and self._referents.naming(number, last, said) is not None:
+                yield number
+
+    def _required(self, number: int, last: int | None, said: Collection[str]) -> list[Edit]:
+        quote = self.sentences[number].missing_quote
+        return [quote] if quote else self._referents.naming(number, last, said) or []
 
     def _towards_focus(self, fresh: list[int], later: list[int], is_last: bool) -> list[int]:
         """A mention; or the sentence that one leans on; or else the next there is."""
