@@ -48,7 +48,7 @@ def test_what_a_spreadsheet_writes_comes_back(tmp_path_factory, name, delimiter,
         ("a.json", '[\n{"article": "a"}\n]', "one JSON list"),
         ("a.jsonl", '[{"article": "a"},\n{"article": "b"}]', "one JSON list"),
         ("a.xlsx", "PK", "a spreadsheet opens and saves .csv"),
-        ("a.jsonl.gz", gzip.compress(b"{}\n" * 99)[:-12], "Cannot read"),
+        ("a.jsonl.gz", gzip.compress(b"{}\n" * 99, mtime=0)[:-12], "Cannot read"),
     ],
 )
 def test_a_file_whose_rows_cannot_be_told_apart_is_refused(tmp_path, name, content, cause):
