@@ -54,7 +54,8 @@ def test_a_summary_is_prose_that_explain_reproduces_from_its_text(bundled, name)
 )
 def test_a_fresh_load_reproduces_the_stored_outputs(model):
     stored = json.loads((FILES / "summaries.json").read_text("utf-8"))[model]
-    summarizer = pgn.load(bundled_models()[model], "cpu")
+    # Rounding may decide a near tie, and differently on another CPU.
+    summarizer = pgn.load(bundled_models()[model], "cpu", precision="float32")
     assert {name: summarizer.summarize(example(name)).summary for name in stored} == stored
 
 

@@ -44,7 +44,7 @@ class Constraints:
         if moves is None:
             return Choices(stop, self.banned(words), closing_word)
         # A sentence that repeats its own words is better told whole than broken off.
-        banned = self.banned(words)
+        banned = self.banned(words) if len(moves) > 1 else ()
         fresh = [word for word in moves if word not in banned]
         # An edit must not pay for the words that it rules out, or the beam would avoid editing.
         return Choices((fresh or [*moves]) + stop, None, closing_word, is_renormalised=True)

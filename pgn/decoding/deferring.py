@@ -66,5 +66,5 @@ class DeferringStepper(Stepper):
             sketches.append(Sketch._make(table[row : row + 1] for table in sketch))
             choices.append(all_choices[row])
         source_ids = self._ids[:1].expand(len(places), -1)
-        top_k = self._top_k(self._model.finish(sketches), source_ids, choices)
+        top_k = self._top_k(self._model.finish(self._state, sketches), source_ids, choices)
         self._finished |= {place: Row(top_k, row) for row, place in enumerate(places)}

@@ -42,7 +42,9 @@ class Retelling:
         self._progress: dict[Words, Progress] = {(): self._between_sentences(None, 0, [])}
 
     def progress(self, words: Words) -> Progress:
-        known = len(words)
+        if progress := self._progress.get(words):
+            return progress
+        known = len(words) - 1
         while words[:known] not in self._progress:
             known -= 1
         for length in range(known, len(words)):

@@ -89,8 +89,8 @@ def next_words(
 
 def found_by(beam: Beam, stepper: Stepper, keep_search: bool) -> Found:
     winner = best(beam, stepper)
-    tree = search_tree(beam, stepper, winner) if keep_search else []
-    return Found(decisions_of(winner, stepper), tree)
+    decisions = decisions_of(winner, stepper)
+    return Found(decisions, search_tree(beam, stepper, winner) if keep_search else [])
 
 
 def best(beam: Beam, stepper: Stepper) -> Hypothesis:

@@ -167,22 +167,17 @@ class _Mixed(NamedTuple):
     """P(w) = p_gen P_vocab(w) + (1 - p_gen) * sum of a_ti where w_i = w, with its parts kept."""
 
     attention: dict[int, float]  # on each article token that holds w
+    source_index: int | None  # the most attended of those
+    p_copy: float
     vocab_part: float
     copy_part: float
 
     @classmethod
     def of(cls, decision: Decision, word: int, places: list[int], offset: int) -> "_Mixed":
         attention = {place: decision.attention.item(place - offset) for place in places}
-        p_gen = decision.p_gen
-        return cls(attention, p_gen * decision.p_vocab[word], (1 - p_gen) * sum(attention.values()))
-
-    @property
-    def p_copy(self) -> float:
-        return sum(self.attention.values())
-
-    @property
-    def source_index(self) -> int | None:
-        return max(self.attention, key=self.attention.__getitem__, default=None)
+        peak = max(attention, key=attention.__getitem__) if attention else None
+        p_gen, p_copy = decision.p_gen, sum(attention.values())
+        return cls(attention, peak, p_copy, p_gen * decision.p_vocab[word], (1 - p_gen) * p_copy)
 
     @property
     def prob(self) -> float:

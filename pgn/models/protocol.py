@@ -41,10 +41,9 @@ class Steppable(Protocol[State]):
 
 
 class Sketch(NamedTuple):
-    """A step without P_vocab, which is most of its cost."""
+    """The part of a step that the next one needs: neither the gate nor P_vocab."""
 
-    p_gen: NDArray[np.float32]
-    features: NDArray[np.float32]  # what P_vocab is computed from
+    decoded: NDArray[np.float32]  # s_t and x_t
     attention: NDArray[np.float32]
 
 
@@ -55,10 +54,10 @@ class DefersVocabulary(Steppable[State], Protocol[State]):
     def sketch(
         self, state: State, rows: Sequence[int], previous: Sequence[int]
     ) -> tuple[Sketch, State]:
-        """`reorder`, with any number of rows, and then all of `step` but P_vocab."""
+        """`reorder`, with any number of rows, and then `step` as far as the attention."""
 
-    def finish(self, sketches: Sequence[Sketch]) -> Step:
-        """All their rows, one under another."""
+    def finish(self, state: State, sketches: Sequence[Sketch]) -> Step:
+        """All their rows, one under another. Any state of their article will do."""
 
 
 @runtime_checkable

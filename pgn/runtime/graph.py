@@ -27,7 +27,7 @@ import onnxruntime
 Arrays = dict[str, NDArray[Any]]
 
 _OPSETS = {"": 21, "com.microsoft": 1}  # Python 3.10's last ONNX Runtime lacks parts of 23
-_MICROSOFTS = {"FusedMatMul", "MatMulIntegerToFloat", "MultiHeadAttention"}
+_MICROSOFTS = {"DynamicQuantizeLSTM", "FusedMatMul", "MatMulIntegerToFloat", "MultiHeadAttention"}
 _LARGEST_INLINE = 1024  # weights stay outside the graph's own bytes, which may not pass 2 GB
 
 

@@ -148,3 +148,15 @@ def test_deferring_the_vocabulary_saves_passes_and_changes_nothing(bundled, monk
         (n.parent, n.id, n.end) for n in plain.search
     ]
     assert 2 * passes <= finish.call_count - passes
+
+
+def test_the_vocabulary_is_not_computed_for_a_loser_that_had_no_choice(bundled, monkeypatch):
+    finish = Mock(wraps=bundled._model.finish)
+    monkeypatch.setattr(bundled._model, "finish", finish)
+
+    def rows(**options):
+        finish.reset_mock()
+        bundled.summarize(example("news"), **options)
+        return sum(len(call.args[1]) for call in finish.call_args_list)
+
+    assert rows() < 0.7 * rows(keep_search=True)

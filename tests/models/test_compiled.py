@@ -41,7 +41,7 @@ def unrounded(monkeypatch):
 
     monkeypatch.setattr(int8.Rounded, "of", classmethod(rows))
     monkeypatch.setattr(int8, "_stored_zero", lambda: np.float32(0))
-    monkeypatch.setattr(int8, "_rounded_weight", lambda weight: (weight.T, 1.0))
+    monkeypatch.setattr(int8, "rounded_weight", lambda weight: (weight.T, 1.0))
     monkeypatch.setattr(int8, "product", lambda x, levels, *_, **__: x @ levels)
     monkeypatch.setattr(
         int8, "calibrated", lambda x, _, w, bias: x @ w.T + (0.0 if bias is None else bias)
@@ -86,8 +86,8 @@ def test_rounding_changes_the_bundled_models_probabilities_little():
     trace = exact.summarize(example("news"))
     replay = fast.explain(example("news"), [token.id for token in trace.tokens])
     for ours, theirs in zip(replay.tokens, trace.tokens, strict=True):
-        assert ours.attention == pytest.approx(theirs.attention, abs=2e-4)
-        assert ours.p_gen == pytest.approx(theirs.p_gen, abs=1e-4)
+        assert ours.attention == pytest.approx(theirs.attention, abs=0.02)
+        assert ours.p_gen == pytest.approx(theirs.p_gen, abs=0.01)
         assert ours.p_vocab == pytest.approx(theirs.p_vocab, abs=0.03)
 
 
@@ -103,6 +103,17 @@ def test_each_row_is_rounded_on_its_own_scale(monkeypatch, zero, is_positive):
     y = run(x=x.numpy())["y"]
     assert ((layer(x) - torch.from_numpy(y)).abs() <= 0.01 * sizes).all()
     assert (run(x=x[:1].numpy())["y"] == y[:1]).all()
+
+
+@pytest.mark.parametrize("features", [64, 65])
+def test_the_largest_weights_and_inputs_do_not_overflow(features):
+    layer, g = torch.nn.Linear(features, 48, bias=False), Graph()
+    layer.weight.data = torch.tensor([[1.0], [-1.0]]).repeat(24, features)
+    levels = int8.rounded_weight(layer.weight.data)[0].astype(int)
+    assert 255 * np.abs(levels[:64:2] + levels[1::2]).max() < 2**15
+    run = g.compile(y=int8.linear(g.input("x"), layer, is_positive=True))
+    y = run(x=np.ones((4, features), np.float32))["y"]
+    assert np.abs(y) == pytest.approx(features, rel=0.01)
 
 
 def test_on_a_fixed_scale_a_huge_feature_does_not_coarsen_the_others():

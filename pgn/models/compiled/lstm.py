@@ -1,4 +1,4 @@
-"""A step of pointer_generator.py with extensions.py. The encoder is quick as it is, in torch."""
+"""pointer_generator.py with extensions.py, as three graphs: `start`, `sketch` and `finish`."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,61 +8,60 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
+from pgn.models.compiled.lstm_encoder import embedded, encoded
 from pgn.models.compiled.stepping import ArticleState, Compiled, Ids, log_mask, match_lengths
 from pgn.models.extensions import ExtendedPointerGenerator
 from pgn.models.protocol import Sketch, Step
 from pgn.models.source import Source, batch_sources
+from pgn.runtime import int8
 from pgn.runtime.graph import Graph, Program, Value
-from pgn.runtime.int8 import logits
 from pgn.text.vocabulary import UNK
 
 _ALWAYS = 100.0  # the logit of the baseline's p_gen
-_SMALLEST_ROUNDED = 250_000  # weights in V'; fewer stay in the CPU's cache as they are
 
 
 class CompiledLSTM(Compiled):
     def __init__(self, network: ExtendedPointerGenerator) -> None:
-        self._network = network
+        self._config = network.config
         w_h, w_rest, bias = _features_and_gate(network)
-        self._w_h, self._step = w_h, _step(network, w_rest, bias)
-        self._vocabulary = _vocabulary(network.V_prime)
+        self._start, self._sketch = _start(network, w_h), _sketch(network)
+        self._finish = _finish(w_rest, bias, network.V_prime)
 
-    @torch.no_grad()
     def start(self, sources: Sequence[Source], beams: int, coverage: bool) -> ArticleState:
-        network = self._network
-        memory, s, cell, _, _ = network.encode(batch_sources(sources, network.device))
-        h, visible = memory.h[0], memory.visible[0].numpy()
-        shared = {"keys": memory.keys[0].T.contiguous().numpy()}
-        shared |= {"words": np.where(visible, self._as_read(memory.ids[0].numpy()), -1)}
+        batch = batch_sources(sources, torch.device("cpu"))
+        article = {name: table[0].numpy() for name, table in batch._asdict().items()}
+        visible = article.pop("visible")
+        shared = self._start(**article)
+        zeros = np.zeros((1, len(visible)), np.float32)
+        first = {"s": shared.pop("s"), "cell": shared.pop("cell")}
+        first |= {"c": zeros, "continued": zeros.astype(int)}
+        shared |= {"words": np.where(visible, self._as_read(article["ids"]), -1)}
         shared |= {"mask": log_mask(visible), "covers": np.array(coverage, np.float32)}
-        # Layers that take a weighted mean of h are linear, so they can come before the mean.
-        shared["values"] = (h @ self._w_h).numpy()
-        if network.selective_read is not None:
-            shared["reads"] = network.selective_read(h).numpy()
-        zeros = np.zeros((1, len(h)), np.float32)
-        first = {"s": s.numpy(), "cell": cell.numpy(), "c": zeros, "continued": zeros.astype(int)}
         return ArticleState(shared, first).reordered(np.zeros(beams, int))
 
     def step(self, state: ArticleState, previous: Tensor) -> tuple[Step, ArticleState]:
         sketch, state = self.sketch(state, range(len(previous)), previous.tolist())
-        return self.finish([sketch]), state
+        return self.finish(state, [sketch]), state
 
     def sketch(
         self, state: ArticleState, rows: Sequence[int], previous: Sequence[int]
     ) -> tuple[Sketch, ArticleState]:
-        state, words = state.reordered(np.array(rows)), self._as_read(np.array(previous))
-        results = self._step(previous=words, **state.shared, **state.by_beam)
+        if list(rows) != list(range(len(state.by_beam["s"]))):
+            state = state.reordered(np.array(rows))
+        words = self._as_read(np.array(previous))
+        results = self._sketch(previous=words, **state.shared, **state.by_beam)
         sketch = Sketch._make(map(results.pop, Sketch._fields))
         return sketch, ArticleState(state.shared, results)
 
-    def finish(self, sketches: Sequence[Sketch]) -> Step:
-        p_gen, features, attention = map(np.concatenate, zip(*sketches, strict=True))
-        p_vocab = self._vocabulary(features=features)["p_vocab"]
+    def finish(self, state: ArticleState, sketches: Sequence[Sketch]) -> Step:
+        decoded, attention = map(np.concatenate, zip(*sketches, strict=True))
+        values = state.shared["values"]
+        p_gen, p_vocab = self._finish(decoded=decoded, a=attention, values=values).values()
         return Step(*map(torch.from_numpy, (p_gen[:, 0], p_vocab, attention)))
 
     def _as_read(self, ids: Ids) -> Ids:
         """The baseline writes [UNK], so it cannot know which word that was."""
-        config = self._network.config
+        config = self._config
         return ids if config.pointer else np.where(ids < config.vocabulary_size, ids, UNK)
 
 
@@ -81,12 +80,21 @@ def _features_and_gate(network: ExtendedPointerGenerator) -> tuple[Tensor, Tenso
     return weight[:h_size], weight[h_size:], torch.cat([V.bias, gate_bias])
 
 
-def _step(network: ExtendedPointerGenerator, weight: Tensor, bias: Tensor) -> Program:
+def _start(network: ExtendedPointerGenerator, w_h: Tensor) -> Program:
+    g = Graph()
+    h, s, cell = encoded(g, network)
+    # Layers that take a weighted mean of h are linear, so they can come before the mean.
+    shared = {"keys": h.through(network.attention.W_h).permute(1, 0), "values": h @ w_h}
+    if network.selective_read is not None:
+        shared["reads"] = h.through(network.selective_read)
+    return g.compile(False, s=s, cell=cell, **shared)
+
+
+def _sketch(network: ExtendedPointerGenerator) -> Program:
     g = Graph()
     previous = g.input("previous", int)
     matches, continued = match_lengths(previous)
-    is_known = g.Less(previous, network.config.vocabulary_size)
-    x = g.Gather(network.embedding.weight, g.Where(is_known, previous, UNK))
+    x = embedded(network, previous)
     if network.selective_read is not None:
         longest = g.Equal(matches, g.Clip(matches.amax(), 1)).float()
         x = x + longest @ g.input("reads") / longest.sum().clamp(min=1.0)
@@ -97,24 +105,24 @@ def _step(network: ExtendedPointerGenerator, weight: Tensor, bias: Tensor) -> Pr
     if network.continuation is not None:
         e = e + g.GatherElements(s.through(network.continuation), continued, axis=1)
     a = g.Softmax(e)
-
-    both = a @ g.input("values") + g.Concat(s, x, axis=1) @ weight + bias
-    features, gate_logit = g.node("Split", [both, [len(bias) - 1, 1]], 2, axis=1)
+    g.input("values")  # only `_finish` reads it
     state = {"s": s, "cell": cell, "c": c + a * g.input("covers"), "continued": continued}
-    return g.compile(False, p_gen=gate_logit.sigmoid(), features=features, attention=a, **state)
+    return g.compile(False, decoded=g.Concat(s, x, axis=1), attention=a, **state)
 
 
-def _vocabulary(output: torch.nn.Linear) -> Program:
+def _finish(weight: Tensor, bias: Tensor, output: torch.nn.Linear) -> Program:
     g = Graph()
-    features, is_large = g.input("features"), output.weight.numel() >= _SMALLEST_ROUNDED
-    scores = logits(features, output) if is_large else features.through(output)
-    return g.compile(False, p_vocab=g.Softmax(scores))
+    both = g.Gemm(g.input("decoded"), weight, bias) + g.input("a") @ g.input("values")
+    features, gate_logit = g.node("Split", [both, [len(bias) - 1, 1]], 2, axis=1)
+    is_rounded = int8.is_worthwhile(output.weight)
+    scores = int8.logits(features, output) if is_rounded else features.through(output)
+    return g.compile(False, p_gen=gate_logit.sigmoid(), p_vocab=g.Softmax(scores))
 
 
 def _lstm(lstm: torch.nn.LSTM, x: Value, s: Value, cell: Value) -> tuple[Value, Value]:
     g = x.graph
     w_x, w_s, b_x, b_s = lstm.parameters()
-    gates = g.Concat(x, s, axis=1) @ torch.cat([w_x, w_s], 1).T + (b_x + b_s)
+    gates = g.Gemm(g.Concat(x, s, axis=1), torch.cat([w_x, w_s], 1).T, b_x + b_s)
     write, keep, news, show = gates.chunk(4)
     cell = g.Sigmoid(keep) * cell + g.Sigmoid(write) * g.Tanh(news)
     return g.Sigmoid(show) * g.Tanh(cell), cell
