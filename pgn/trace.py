@@ -244,9 +244,9 @@ def with_kinds(trace: Trace) -> Trace:
 
 def round_attention(row: ArrayLike) -> tuple[float, ...]:
     """Four decimals keep the JSON small; a faint, wide row gets more, or it would lose weight."""
-    exact = np.array(row, float)
+    exact = np.asarray(row, float)
     for decimals in range(4, 8):
         rounded = exact.round(decimals)
-        if abs(rounded.sum() - exact.sum()) <= _MAX_ROW_DRIFT:
+        if abs((rounded - exact).sum()) <= _MAX_ROW_DRIFT:
             break
     return tuple(rounded.tolist())

@@ -58,16 +58,19 @@ def build_trace(article: Article, passages: Sequence[Passage], **provenance: Any
         text=article.text,
         source=tuple(_source_tokens(article)),
         summary=prose.text,
-        tokens=tuple(
-            SummaryToken(text=prose.text[start:end], start=start, end=end, word=word, **numbers)
-            for (start, end), word, numbers in zip(prose.spans, prose.words, steps, strict=True)
-        ),
+        tokens=tuple(_summary_tokens(prose, steps)),
         sections=tuple(sections),
         search=tuple(_search(article, passages)),
         notices=tuple(article.notices),
         skipped=tuple(Skipped(**part._asdict()) for part in article.clutter),
     )
     return with_kinds(trace)
+
+
+def _summary_tokens(prose: Written, steps: Sequence[dict[str, Any]]) -> Iterator[SummaryToken]:
+    for (start, end), word, numbers in zip(prose.spans, prose.words, steps, strict=True):
+        pause()
+        yield SummaryToken(text=prose.text[start:end], start=start, end=end, word=word, **numbers)
 
 
 def _search(article: Article, passages: Sequence[Passage]) -> Iterator[SearchNode]:
@@ -227,4 +230,4 @@ def _candidate(article: Article, word: int, mixed: _Mixed) -> Candidate:
 
 
 def _significant(probability: float) -> float:
-    return min(float(f"{probability:.6g}"), 1.0)
+    return float(f"{probability:.6g}") if 0 < probability < 1 else min(float(probability), 1.0)

@@ -131,8 +131,11 @@ def _lstm(lstm: torch.nn.LSTM, x: Value, s: Value, cell: Value) -> tuple[Value, 
 def _scores(attention: Any, s: Value, c: Value) -> Value:
     """Equation (11), as beams x features x source: broadcasting is quickest along long rows."""
     g = s.graph
-    added = s.through(attention.W_s).reshape(0, -1, 1)
-    if attention.w_c is not None:  # [W_s s_t, w_c] [1, c_t], to write the large tensor once less
-        weights = g.Pad(added, [0, 0, 0, 0, 0, 1]) + pad(attention.w_c[:, None], (1, 0))
-        added = weights @ g.Pad(c.reshape(0, 1, -1), [0, 1, 0, 0, 0, 0], 1.0)
+    W_s, w_c = attention.W_s, attention.w_c
+    if w_c is None:
+        added = s.through(W_s).reshape(0, -1, 1)
+    else:  # [W_s s_t, w_c] [1, c_t], to write the large tensor once less
+        weight = pad(W_s.weight.T[..., None], (0, 1)).flatten(1)
+        pairs = g.Gemm(s, weight, torch.stack([W_s.bias, w_c], 1).flatten()).reshape(0, -1, 2)
+        added = pairs @ g.Pad(c.reshape(0, 1, -1), [0, 1, 0, 0, 0, 0], 1.0)
     return g.MatMul(attention.v.weight, g.Tanh(g.input("keys") + added)).reshape(0, -1)
