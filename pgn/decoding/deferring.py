@@ -19,7 +19,7 @@ from pgn.options import Options
 from pgn.runtime.turns import pause
 from pgn.text.vocabulary import START
 
-_ROWS_A_PASS = 24  # more would not fit in the CPU's cache
+_ROWS_A_PASS = 24  # more are no quicker, and take more memory
 
 
 class DeferringStepper(Stepper):

@@ -89,7 +89,7 @@ def next_words(
 
 def found_by(beam: Beam, stepper: Stepper, keep_search: bool) -> Found:
     winner = best(beam, stepper)
-    decisions = decisions_of(winner, stepper)
+    decisions = decisions_of(winner, stepper)  # first, or the tree's rows could sway their rounding
     return Found(decisions, search_tree(beam, stepper, winner) if keep_search else [])
 
 

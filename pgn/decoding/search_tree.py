@@ -1,6 +1,6 @@
 """The option `keep_search`: a finished beam as a tree, with the reason that each branch ended.
 
-It is worked out afterwards from what the search keeps anyway, so it cannot change a summary.
+It is worked out after the search has ended, so it cannot change a summary.
 """
 
 from collections.abc import Iterator

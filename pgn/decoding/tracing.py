@@ -230,4 +230,4 @@ def _candidate(article: Article, word: int, mixed: _Mixed) -> Candidate:
 
 
 def _significant(probability: float) -> float:
-    return float(f"{probability:.6g}") if 0 < probability < 1 else min(float(probability), 1.0)
+    return min(float(f"{probability:.6g}"), 1.0)

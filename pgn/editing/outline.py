@@ -1,6 +1,6 @@
 """Which of the article's sentences a summary may tell next."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 
 from pgn.editing.focus import Focus
@@ -48,16 +48,13 @@ class Outline:
         said, is_last = set(keys), told + 1 == self._wanted
         later = [number for number in self.usable if last is None or number > last]
         seeks_focus = self.owes_focus(last, said) and (told or is_last)
-        fresh = self._fresh(later, last, keys)
+        fresh = self._fresh(later, last, said, _trigrams(keys))
         if seeks_focus:
-            fresh = iter(self._towards_focus(list(fresh), later, is_last))
-        # Leave some for the sentences that have still to come.
-        spare = 2 * max(0, self._wanted - told - 1)
-        nearest = list(islice(fresh, _REACH + spare if told and not self._is_long else None))
-        chosen = nearest[: max(1, len(nearest) - spare)]
-        # News puts its main point first, and an opening has nothing before it to lean on.
-        if not told and later and not seeks_focus:
-            chosen = later[:1] if self._lead_first else [*chosen, later[0]]
+            chosen = self._nearest(self._towards_focus(list(fresh), later, is_last), told)
+        elif told:
+            chosen = self._nearest(fresh, told)
+        else:  # news puts its main point first, and an opening has nothing before it to lean on
+            chosen = later[:1] if self._lead_first else self._nearest(fresh, told) + later[:1]
         return {number: self._required(number, last, said) for number in chosen}
 
     def owes_focus(self, last: int | None, said: Collection[str]) -> bool:
@@ -66,9 +63,16 @@ class Outline:
             return False
         return self.focus.keys.isdisjoint(said) or (last is not None and last < self._mentions[0])
 
-    def _fresh(self, later: list[int], last: int | None, keys: Sequence[str]) -> Iterator[int]:
+    def _nearest(self, fresh: Iterable[int], told: int) -> list[int]:
+        """Those within reach, leaving some for the sentences that have still to come."""
+        spare = 2 * max(0, self._wanted - told - 1)
+        nearest = list(islice(fresh, _REACH + spare if told and not self._is_long else None))
+        return nearest[: max(1, len(nearest) - spare)]
+
+    def _fresh(
+        self, later: list[int], last: int | None, said: set[str], trigrams: set[tuple[str, ...]]
+    ) -> Iterator[int]:
         """Those that would neither dangle nor repeat."""
-        said, trigrams = set(keys), _trigrams(keys)
         for number in later:
             own = self.sentences[number].keys
             is_repeat = self._block_repeats and (

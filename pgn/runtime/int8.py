@@ -95,7 +95,7 @@ def rounded_weight(weight: Tensor) -> tuple[Any, Tensor]:
     x86 without VNNI adds two neighbours' products in 16 bits, so their sum must be a level too.
     """
     pairs = weight[:, :-1:2] + weight[:, 1::2]
-    steps = torch.maximum(weight.abs().amax(1), pairs.abs().amax(1)) / _TOP + _TINY
+    steps = torch.cat([weight, pairs], 1).abs_().amax(1) / _TOP + _TINY
     return (weight / steps[:, None]).round_().to(torch.int8).numpy().T, steps
 
 

@@ -92,9 +92,17 @@ def test_rounding_changes_the_bundled_models_probabilities_little():
 
 
 @pytest.mark.parametrize("zero", [int8._stored_zero(), np.uint8(128)])
-@pytest.mark.parametrize("is_positive", [False, True])
-def test_each_row_is_rounded_on_its_own_scale(monkeypatch, zero, is_positive):
+def test_rows_that_a_graph_rounds_multiply_rightly_with_either_zero(monkeypatch, zero):
     monkeypatch.setattr(int8, "_stored_zero", lambda: zero)
+    random, g = np.random.default_rng(0), Graph()
+    x, rows = random.dirichlet(np.ones(64), 4).astype("f4"), random.random((64, 48), "f4")
+    rounded = int8.Rounded.of(g.input("rows"))
+    y = int8.product(g.input("x"), rounded.levels, is_positive=True) * rounded.steps + rounded.mean
+    assert g.compile(y=y)(x=x, rows=rows)["y"] == pytest.approx(x @ rows, abs=0.005)
+
+
+@pytest.mark.parametrize("is_positive", [False, True])
+def test_each_row_is_rounded_on_its_own_scale(is_positive):
     torch.manual_seed(0)
     layer, g = torch.nn.Linear(64, 48, bias=False), Graph()
     sizes = torch.tensor([[1e-3], [1], [1e3], [0]])
@@ -114,6 +122,11 @@ def test_the_largest_weights_and_inputs_do_not_overflow(features):
     run = g.compile(y=int8.linear(g.input("x"), layer, is_positive=True))
     y = run(x=np.ones((4, features), np.float32))["y"]
     assert np.abs(y) == pytest.approx(features, rel=0.01)
+
+
+def test_a_weight_with_one_feature_can_be_rounded():
+    levels, _ = int8.rounded_weight(torch.tensor([[2.0], [-3.0]]))
+    assert levels.tolist() == [[127, -127]]
 
 
 def test_on_a_fixed_scale_a_huge_feature_does_not_coarsen_the_others():
